@@ -85,7 +85,11 @@ typedef enum {
     OP_MEMBER, /* a buffer, k text: "data", which is a pointer, or "elem_offset" */
 
     OP_WHILE, /* a statement: a condition, b body? */
-    OP_FAULT  /* found only in an expansion: evaluating it breaks [assertion]; k text says how */
+    OP_FAULT, /* found only in an expansion: evaluating it breaks [assertion]; k text says how */
+
+    /* Found only in a plan for the kernel: see spec/meaning/tensors.h */
+    OP_TENSOR, /* an expression: a buffer, b [index], c definition? */
+    OP_PLAN    /* any other part of a plan */
 } Op;
 
 /* clang-format off */

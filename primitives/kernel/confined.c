@@ -91,6 +91,7 @@ static bool value_is_seen(Core core, Facts facts, Lanes lanes, Id id, int depth)
     int rest = depth - 1;
     switch (node.op) {
     case OP_NIL: return true;
+    case OP_TENSOR: return false;
     case OP_LOAD: return load_is_seen(core, facts, lanes, node.a, node.b, rest);
     case OP_LET: return let_is_seen(core, facts, lanes, id, rest);
     default: break;

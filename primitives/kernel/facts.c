@@ -43,6 +43,7 @@ static Facts facts_with_room(Facts facts)
     if (facts.count < MAX_FACTS)
         return facts;
     /*@ loop invariant MAX_FACTS / 2 <= i < MAX_FACTS && fewer.count == MAX_FACTS && Usable(fewer);
+        loop invariant fewer.fixed == facts.fixed;
         loop invariant \forall Map e; Holds(facts, e) ==> Holds(fewer, e);
         loop assigns i, fewer;
         loop variant MAX_FACTS - i; */
@@ -90,6 +91,7 @@ Facts facts_without(Core core, Facts facts, Id variable)
         i++;
     Facts kept = facts;
     kept.count = i;
+    kept.fixed = variable < facts.fixed ? 0 : facts.fixed;
     return kept;
 }
 

@@ -1,7 +1,7 @@
 /* Formulas over scalars, and the one function that the proofs take on trust. */
 #ifndef PRIMITIVES_KERNEL_FORMULA_H
 #define PRIMITIVES_KERNEL_FORMULA_H
-#include "spec/meaning/nodes.h"
+#include "spec/meaning/contract.h"
 
 /* The operands are integer expressions, evaluated as indices. A formula says that none faults or is
  * undefined, and then the following, in unbounded integers. NIL is 1. */
@@ -23,9 +23,10 @@ typedef struct {
 } Formula;
 
 /* What is known at a place in a program. Passed by value, so that the kernel writes to no memory. */
-enum { MAX_FACTS = 64 };
+enum { MAX_FACTS = 96 };
 typedef struct {
     int count;
+    Id fixed; /* each variable older than this has the value that Scalars gives it */
     Formula at[MAX_FACTS];
 } Facts;
 
@@ -40,8 +41,7 @@ typedef struct {
     logic integer Int(integer i, Map e) = Index(i, e, Faulted);
     predicate Scalar(integer i) =
       (\forall boolean checked, Map e, State s; V(i, checked, e, s) == V(i, checked, e, Faulted)) &&
-      (\forall Map e; V(i, \true, e, Faulted) != Fault ==> V(i, \false, e, Faulted) == V(i, \true, e,
-   Faulted));
+      (\forall Map e; Int(i, e) != Fault ==> V(i, \false, e, Faulted) == Int(i, e));
 
     // Provers see that equal factors give equal products more easily if the product has a name, and WP
     // would inline a bare x * y.
@@ -53,8 +53,9 @@ typedef struct {
        form == FORM_AFFINE ? a == b + Times(c, d) : Spans(type, a, b));
     predicate Satisfied(Formula f, Map e) =
       Relates(f.form, f.type, Int(f.a, e), Int(f.b, e), Int(f.c, e), Int(f.d, e));
-    predicate Holds(Facts facts, Map e) = \forall integer j; 0 <= j < facts.count ==> Satisfied(facts.at[j],
-   e);
+    predicate Based(integer fixed, Map e) = \forall integer v; 0 <= v < fixed ==> Get(e, v) == Get(Scalars, v);
+    predicate Holds(Facts facts, Map e) =
+      Based(facts.fixed, e) && \forall integer j; 0 <= j < facts.count ==> Satisfied(facts.at[j], e);
 
     predicate ScalarFormula(Formula f) = Scalar(f.a) && Scalar(f.b) && Scalar(f.c) && Scalar(f.d);
     predicate Usable(Facts facts) =

@@ -14,6 +14,7 @@ typedef struct {
     Id before, after; /* functions */
     Tiles tiling;
     Id owners;      /* see owners.h */
+    Id course;      /* see dataflow.h */
     Facts premises; /* about the scalar parameters */
 } Proposal;
 

@@ -8,7 +8,7 @@
 typedef Id Rule(Core core, Proposal proposal);
 
 /*@ predicate Refines(integer after, integer before, Facts premises) =
-      \forall Map e; Holds(premises, e) ==> RefinesAt(after, before, e);
+      Holds(premises, Scalars) ==> RefinesOnInputs(after, before);
 */
 
 /* The one contract. */

@@ -45,7 +45,7 @@ bool value_lacks(const Arena *arena, Id id, Id variable, int depth)
         return false;
     if (node.op < OP_LOAD)
         return id != variable;
-    if (node.op == OP_LOAD)
+    if (node.op == OP_LOAD || node.op == OP_TENSOR)
         return indices_lack(arena, node.b, variable, depth - 1);
     return node.a != variable && value_lacks(arena, node.a, variable, depth - 1) &&
            value_lacks(arena, node.b, variable, depth - 1) && value_lacks(arena, node.c, variable, depth - 1);

@@ -23,8 +23,8 @@ static bool operands_match(Core core, Facts facts, Id i, Id j, int depth)
     if (depth <= 0 || one.op == OP_VAR)
         return false;
     int rest = depth - 1;
-    if (one.op == OP_LOAD)
-        return one.a == other.a && indices_match(core, facts, one.b, other.b, rest);
+    if (one.op == OP_LOAD || one.op == OP_TENSOR)
+        return one.a == other.a && one.c == other.c && indices_match(core, facts, one.b, other.b, rest);
     if (one.op == OP_LET)
         return one.a == other.a && expressions_match(core, facts, one.b, other.b, rest) &&
                expressions_match(core, facts_without(core, facts, one.a), one.c, other.c, rest);

@@ -95,7 +95,7 @@ void schedule_verify(Schedule *s, Id before)
 #endif
     Oracle oracle = {s->pool, s->deadline};
     Core core = {&s->ir->arena, &oracle};
-    Proposal proposal = {before, schedule_function(s), s->tiling, s->owners, {0}};
+    Proposal proposal = {before, schedule_function(s), s->tiling, s->owners, NIL, {0}};
     if (s->tiling.flat != ERR || s->primitive->adds_concurrency)
         proposal.premises = premises_of(s, core, before);
     Id after = s->primitive->rule(core, proposal);

@@ -1,4 +1,4 @@
-/* The serial meaning in ACSL, part 3: expressions, statements and functions.
+/* The serial meaning in ACSL, part 3: expressions and statements.
  *
  * OpOf to K are the fields of the nodes. V, Indices, X, Entered, Closed and Declared are what a node
  * denotes. All are only declared, and Models ties them to one arena by equations. Each equation defines a
@@ -25,6 +25,9 @@
       logic State Closed(integer declarations, State before, State s);
       logic State Declared(integer parameters, Map e, State s);
 
+      // In no program: see tensors.h.
+      logic integer Tensor(integer definition, integer buffer, Tuple index);
+
       // Any other statement, such as `while`. The proofs hold whatever it does.
       logic State Unspecified(integer statement, Map e, State s);
     }
@@ -41,6 +44,7 @@
       OpOf(i) == OP_VAR ? Get(e, i) :
       OpOf(i) == OP_UNDEF ? Undefined :
       OpOf(i) == OP_LOAD ? Load(s, A(i), Indices(B(i), e, s)) :
+      OpOf(i) == OP_TENSOR ? Tensor(C(i), A(i), Indices(B(i), e, s)) :
       OpOf(i) == OP_IF_THEN_ELSE ?
         (!Number(V(A(i), checked, e, s)) ? Fault :
          V(A(i), checked, e, s) != 0 ? V(B(i), checked, e, s) : V(C(i), checked, e, s)) :
@@ -104,9 +108,10 @@
       OpOf(i) == OP_EVALUATE ? (Data(A(i), e, s) == Fault ? Faulted : s) :
       OpOf(i) == OP_FOR ? (Runs(i, e, s) ? Upto(i, Extent(i, e, s), e, s) : Faulted) :
       OpOf(i) == OP_BLOCK ?
-        (!Number(Index(B(i), e, s)) ? Faulted : Index(B(i), e, s) == 0 ? s : Entered(A(i), C(i), \true, e, s))
-   : OpOf(i) == OP_BUFFER ? Allocate(s, i, Indices(A(i), e, s)) : OpOf(i) == OP_MATCH ? Window(s, A(i),
-   Indices(A(i), e, s), A(B(i)), Indices(B(i), e, s)) :
+        (!Number(Index(B(i), e, s)) ? Faulted :
+         Index(B(i), e, s) == 0 ? s : Entered(A(i), C(i), \true, e, s)) :
+      OpOf(i) == OP_BUFFER ? Allocate(s, i, Indices(A(i), e, s)) :
+      OpOf(i) == OP_MATCH ? Window(s, A(i), Indices(A(i), e, s), A(B(i)), Indices(B(i), e, s)) :
       Unspecified(i, e, s);
 
     logic State Close(integer list, State before, State s) =
@@ -132,27 +137,6 @@
     predicate Is(Node node, integer i) =
       node.op == OpOf(i) && node.type == TypeOf(i) && node.k == K(i) &&
       node.a == A(i) && node.b == B(i) && node.c == C(i) && node.d == D(i);
-    // A number that is no node's stands for NIL.
-    predicate Models(Arena *arena) =
-      Readable(arena) && 0 < arena->count && OpOf(NIL) == OP_NIL &&
-      (\forall integer i; 0 <= i < arena->count ==> Is(arena->nodes[i], i)) &&
-      (\forall integer i; i < 0 || i >= arena->count ==> Is(arena->nodes[NIL], i)) &&
-      (\forall integer i; Ordered(i) && Means(i));
-
-    // [result] The inputs: e gives the scalars, and `cells`, in which nothing is bound yet, the contents of
-    // the parameters. At the end only parameters are bound, and an undefined cell in one is a fault.
-    predicate Unbound(State cells) =
-      cells != Faulted && \forall integer b; Slot(Layouts(cells), b, SLOT_DEPTH) == 0;
-    logic State Final(integer function, Map e, State cells) = X(B(function), e, Declared(A(function), e,
-   cells)); predicate Succeeds(State s) = s != Faulted && \forall integer b, Tuple index; Load(s, b, index) !=
-   Undefined; predicate SameResult(State s, State t) = \forall integer b, Tuple index; Load(s, b, index) ==
-   Load(t, b, index);
-
-    // [result] With these scalars: wherever `before` does not fault, `after` does not, and gives its result.
-    predicate RefinesAt(integer after, integer before, Map e) =
-      OpOf(after) == OP_FUNCTION && A(after) == A(before) &&
-      \forall State cells; Unbound(cells) && Succeeds(Final(before, e, cells)) ==>
-        Succeeds(Final(after, e, cells)) && SameResult(Final(after, e, cells), Final(before, e, cells));
 */
 
 #endif

@@ -1,9 +1,9 @@
-/* The serial meaning in ACSL, part 4: what a primitive that makes a loop concurrent must also ensure.
+/* The serial meaning in ACSL, part 5: what a primitive that makes a loop concurrent must also ensure.
  *
  * [race] Any two iterations of the loop, run one after the other, give the same in either order. */
 #ifndef SPEC_MEANING_RACES_H
 #define SPEC_MEANING_RACES_H
-#include "spec/meaning/nodes.h"
+#include "spec/meaning/contract.h"
 
 /*@ predicate NoWindows(State s) =
       \forall integer b; Slot(Layouts(s), b, SLOT_DEPTH) <= 1 && Slot(Layouts(s), b, SLOT_RANK) <= INT32_MAX;

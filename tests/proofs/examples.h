@@ -1,5 +1,5 @@
 /* The meaning in ACSL on small cases, each named for its rule. A misplaced operand or sign fails here. */
-#include "spec/meaning/nodes.h"
+#include "spec/meaning/contract.h"
 
 /*@ logic integer Int8(integer op, boolean checked, integer x, integer y) =
       Operate(op, TYPE_INT8, TYPE_INT8, 0, checked, x, y, 1);
