@@ -9,16 +9,17 @@
       Storage(s, b) == Storage(s, c) && Cell(s, b, i) == Cell(s, c, j);
     predicate Separate(State s) =
       (\forall integer b, Tuple i; Valid(s, b, i) ==> Numeric(i)) &&
-      (\forall integer b, c, Tuple i, j; Valid(s, b, i) && Valid(s, c, j) && Overlap(s, b, i, c, j) ==> b == c
-   && i == j); predicate Alike(State s, State t) = \forall integer b, Tuple i; Valid(s, b, i) <==> Valid(t, b,
-   i);
+      (\forall integer b, c, Tuple i, j;
+         Valid(s, b, i) && Valid(s, c, j) && Overlap(s, b, i, c, j) ==> b == c && i == j);
+    predicate Alike(State s, State t) = \forall integer b, Tuple i; Valid(s, b, i) <==> Valid(t, b, i);
 
     predicate StoresFault = \forall State s, integer b, x, Tuple i;
       Store(s, b, i, x) == Faulted <==> x == Fault || !Valid(s, b, i);
     predicate Stored(State s, integer b, Tuple i, integer x, State u) =
-      Separate(u) && Alike(s, u) && \forall integer c, Tuple j; Load(u, c, j) == (c == b && j == i ? x :
-   Load(s, c, j)); predicate StoresStore = \forall State s, integer b, x, Tuple i; Separate(s) && Store(s, b,
-   i, x) != Faulted ==> Stored(s, b, i, x, Store(s, b, i, x));
+      Separate(u) && Alike(s, u) &&
+      \forall integer c, Tuple j; Load(u, c, j) == (c == b && j == i ? x : Load(s, c, j));
+    predicate StoresStore = \forall State s, integer b, x, Tuple i;
+      Separate(s) && Store(s, b, i, x) != Faulted ==> Stored(s, b, i, x, Store(s, b, i, x));
 */
 
 /*@ ghost

@@ -5,23 +5,25 @@
 
     // `one` after `other` does what it would have done first, and leaves the other's cells alone.
     predicate Follows(Lanes l, integer body, Map one, Map other, State s) =
-      Keeps(l, one, s, X(body, one, s)) && Keeps(l, one, X(body, other, s), X(body, one, X(body, other, s)))
-   && (X(body, other, s) != Faulted ==> Near(l, one, X(body, one, s), X(body, one, X(body, other, s))));
+      Keeps(l, one, s, X(body, one, s)) &&
+      Keeps(l, one, X(body, other, s), X(body, one, X(body, other, s))) &&
+      (X(body, other, s) != Faulted ==> Near(l, one, X(body, one, s), X(body, one, X(body, other, s))));
 */
 
 /*@ ghost
 /@ requires Confined(facts, l, body);
    assigns \nothing;
    ensures \forall Map one, other, State s;
-     Holds(facts, one) && Holds(facts, other) && Apart(l, one, other) && Separate(s) ==> Follows(l, body, one,
-other, s); @/ void iterations_follow(Facts facts, Lanes l, Id body)
+     Holds(facts, one) && Holds(facts, other) && Apart(l, one, other) && Separate(s) ==>
+       Follows(l, body, one, other, s); @/
+void iterations_follow(Facts facts, Lanes l, Id body)
 {
     /@ assert \forall Map e, State s; Separate(s) ==> Near(l, e, s, s); @/
     /@ assert \forall Map e, State s; Holds(facts, e) && Separate(s) ==>
          Near(l, e, s, s) && Separate(X(body, e, s)) && Keeps(l, e, s, X(body, e, s)); @/
     /@ assert \forall Map one, other, State s, u;
          Apart(l, one, other) && Separate(s) && Separate(u) && Keeps(l, other, s, u) && u != Faulted ==>
-Near(l, one, s, u); @/
+           Near(l, one, s, u); @/
 }
 
 /@ requires Confined(facts, l, body);
@@ -61,8 +63,8 @@ static bool loop_commutes(Core core, Facts inner, Id owners, Id id) /*@ ghost (F
     decreases list;
     assigns \nothing;
     ensures usable: Usable(\result);
-    ensures holds: \forall Map e, inner, State s; Holds(facts, e) && Binds(list, e, s, inner) ==>
-   Holds(\result, inner); */
+    ensures holds: \forall Map e, inner, State s;
+      Holds(facts, e) && Binds(list, e, s, inner) ==> Holds(\result, inner); */
 static Facts facts_in_iterators(Core core, Facts facts, Id list)
 {
     Node node = node_fields(core.arena, list);

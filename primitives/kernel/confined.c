@@ -9,13 +9,14 @@
       (\forall Map e, integer x, State s, u; Keeps(l, Bind(e, v, x), s, u) <==> Keeps(l, e, s, u));
 
     // With v bound, the statement is confined as seen from outside.
-    predicate ConfinedUnder(Facts inner, Lanes l, integer v, integer i) = \forall Map e, integer x, State s,
-   t; Holds(inner, Bind(e, v, x)) && Near(l, e, s, t) ==> Near(l, e, X(i, Bind(e, v, x), s), X(i, Bind(e, v,
-   x), t)) && Keeps(l, e, s, X(i, Bind(e, v, x), s));
+    predicate ConfinedUnder(Facts inner, Lanes l, integer v, integer i) =
+      \forall Map e, integer x, State s, t; Holds(inner, Bind(e, v, x)) && Near(l, e, s, t) ==>
+        Near(l, e, X(i, Bind(e, v, x), s), X(i, Bind(e, v, x), t)) && Keeps(l, e, s, X(i, Bind(e, v, x), s));
 
     lemma keeps_itself: \forall Lanes l, Map e, State s; Keeps(l, e, s, s);
-    lemma keeps_twice: \forall Lanes l, Map e, State s, u, w; Keeps(l, e, s, u) && Keeps(l, e, u, w) ==>
-   Keeps(l, e, s, w); lemma faults_are_near: \forall Lanes l, Map e; Near(l, e, Faulted, Faulted);
+    lemma keeps_twice: \forall Lanes l, Map e, State s, u, w;
+      Keeps(l, e, s, u) && Keeps(l, e, u, w) ==> Keeps(l, e, s, w);
+    lemma faults_are_near: \forall Lanes l, Map e; Near(l, e, Faulted, Faulted);
 */
 
 /*@ requires Models(arena);
@@ -77,8 +78,8 @@ static bool let_is_seen(Core core, Facts facts, Lanes lanes, Id id, int depth)
     if (depth <= 0 || !lanes_lack(core.arena, lanes, node.a) ||
         !value_is_seen(core, inner, lanes, node.c, depth - 1))
         return false;
-    /*@ assert \forall boolean checked, Map e, integer x, State s, t; Holds(facts, e) && Near(lanes, e, s, t) ==>
-          Near(lanes, Bind(e, node.a, x), s, t) &&
+    /*@ assert \forall boolean checked, Map e, integer x, State s, t;
+          Holds(facts, e) && Near(lanes, e, s, t) ==> Near(lanes, Bind(e, node.a, x), s, t) &&
           V(node.c, checked, Bind(e, node.a, x), s) == V(node.c, checked, Bind(e, node.a, x), t); */
     return value_is_seen(core, facts, lanes, node.b, depth - 1);
 }
@@ -102,9 +103,10 @@ static bool value_is_seen(Core core, Facts facts, Lanes lanes, Id id, int depth)
 
 /*@ ghost
 /@ assigns \nothing;
-   ensures \forall Map e, State s, t, integer b, x, Tuple i; Near(l, e, s, t) && (Numeric(i) ==> Mine(l, b, i,
-e)) ==> Near(l, e, Store(s, b, i, x), Store(t, b, i, x)) && Keeps(l, e, s, Store(s, b, i, x)); @/ void
-own_stores_stay_near(Lanes l)
+   ensures \forall Map e, State s, t, integer b, x, Tuple i;
+     Near(l, e, s, t) && (Numeric(i) ==> Mine(l, b, i, e)) ==>
+       Near(l, e, Store(s, b, i, x), Store(t, b, i, x)) && Keeps(l, e, s, Store(s, b, i, x)); @/
+void own_stores_stay_near(Lanes l)
 {
     stores_change_one_cell();
     /@ assert \forall Map e, State s, t, integer b, x, Tuple i; Near(l, e, s, t) ==>
@@ -213,9 +215,10 @@ static bool loop_is_confined(Core core, Facts facts, Lanes lanes, Id id, int dep
     requires Usable(facts);
     decreases depth;
     assigns \nothing;
-    ensures confined: \result ==> \forall boolean first, Map e, State s, t; Holds(facts, e) && Near(lanes, e,
-   s, t) ==> Near(lanes, e, Staged(id, first, e, s), Staged(id, first, e, t)) && Keeps(lanes, e, s, Staged(id,
-   first, e, s)); */
+    ensures confined: \result ==> \forall boolean first, Map e, State s, t;
+      Holds(facts, e) && Near(lanes, e, s, t) ==>
+        Near(lanes, e, Staged(id, first, e, s), Staged(id, first, e, t)) &&
+        Keeps(lanes, e, s, Staged(id, first, e, s)); */
 static bool stage_is_confined(Core core, Facts facts, Lanes lanes, Id id, int depth)
 {
     Node stage = node_fields(core.arena, id);
@@ -228,9 +231,10 @@ static bool stage_is_confined(Core core, Facts facts, Lanes lanes, Id id, int de
     requires Usable(facts);
     decreases depth;
     assigns \nothing;
-    ensures confined: \result ==> \forall boolean first, Map e, State s, t; Holds(facts, e) && Near(lanes, e,
-   s, t) ==> Near(lanes, e, Entered(list, stage, first, e, s), Entered(list, stage, first, e, t)) &&
-      Keeps(lanes, e, s, Entered(list, stage, first, e, s)); */
+    ensures confined: \result ==> \forall boolean first, Map e, State s, t;
+      Holds(facts, e) && Near(lanes, e, s, t) ==>
+        Near(lanes, e, Entered(list, stage, first, e, s), Entered(list, stage, first, e, t)) &&
+        Keeps(lanes, e, s, Entered(list, stage, first, e, s)); */
 static bool entry_is_confined(Core core, Facts facts, Lanes lanes, Id list, Id stage, int depth)
 {
     Node node = node_read(core.arena, list);

@@ -14,8 +14,8 @@
                        \forall integer b, Tuple i; !Mine(l, b, i, e) ==> Load(u, b, i) == Load(s, b, i));
 
     predicate Confined(Facts facts, Lanes l, integer i) = \forall Map e, State s, t;
-      Holds(facts, e) && Near(l, e, s, t) ==> Near(l, e, X(i, e, s), X(i, e, t)) && Keeps(l, e, s, X(i, e,
-   s));
+      Holds(facts, e) && Near(l, e, s, t) ==>
+        Near(l, e, X(i, e, s), X(i, e, t)) && Keeps(l, e, s, X(i, e, s));
 */
 
 /*@ requires Models(core.arena);

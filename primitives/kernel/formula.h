@@ -53,7 +53,8 @@ typedef struct {
        form == FORM_AFFINE ? a == b + Times(c, d) : Spans(type, a, b));
     predicate Satisfied(Formula f, Map e) =
       Relates(f.form, f.type, Int(f.a, e), Int(f.b, e), Int(f.c, e), Int(f.d, e));
-    predicate Based(integer fixed, Map e) = \forall integer v; 0 <= v < fixed ==> Get(e, v) == Get(Scalars, v);
+    predicate Based(integer fixed, Map e) =
+      \forall integer v; 0 <= v < fixed ==> Get(e, v) == Get(Scalars, v);
     predicate Holds(Facts facts, Map e) =
       Based(facts.fixed, e) && \forall integer j; 0 <= j < facts.count ==> Satisfied(facts.at[j], e);
 

@@ -3,8 +3,8 @@
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures zero: \result ==> \forall boolean checked, Map e, State s; Holds(facts, e) ==> V(id, checked, e,
-   s) == 0; */
+    ensures zero: \result ==>
+      \forall boolean checked, Map e, State s; Holds(facts, e) ==> V(id, checked, e, s) == 0; */
 static bool value_is_zero(Core core, Facts facts, Id id)
 {
     return facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, id, NIL, NIL, NIL});
@@ -46,12 +46,16 @@ bool loop_is_plain(Core core, Facts facts, Id loop)
    requires Idle(inner, C(loop));
    assigns \nothing;
    ensures \forall Map e, State s, integer n;
-     Holds(facts, e) && Runs(loop, e, s) && n <= Extent(loop, e, s) && n <= UINT64_MAX ==> Upto(loop, n, e, s)
-== s; @/ void iterations_are_idle(Facts facts, Facts inner, Id loop)
+     Holds(facts, e) && Runs(loop, e, s) && n <= Extent(loop, e, s) && n <= UINT64_MAX ==>
+       Upto(loop, n, e, s) == s; @/
+void iterations_are_idle(Facts facts, Facts inner, Id loop)
 {
     /@ loop invariant \forall Map e, State s, integer n;
-         Holds(facts, e) && Runs(loop, e, s) && n <= Extent(loop, e, s) && n <= i ==> Upto(loop, n, e, s) ==
-s; loop assigns i; loop variant UINT64_MAX - i; @/ for (uint64_t i = 0; i != UINT64_MAX; i++);
+         Holds(facts, e) && Runs(loop, e, s) && n <= Extent(loop, e, s) && n <= i ==>
+           Upto(loop, n, e, s) == s;
+       loop assigns i;
+       loop variant UINT64_MAX - i; @/
+    for (uint64_t i = 0; i != UINT64_MAX; i++);
 }
 */
 

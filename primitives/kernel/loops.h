@@ -7,8 +7,9 @@
 
     // The loop counts from 0 in ones, to a bound that no buffer decides, and does not itself fault.
     predicate Plain(Facts facts, integer loop) = \forall Map e, State s; Holds(facts, e) ==>
-      Runs(loop, e, s) && Start(loop, e, s) == 0 && Step(loop, e, s) == 1 && Extent(loop, e, s) == Size(loop,
-   e) && Size(loop, e) <= UINT64_MAX && X(loop, e, s) == Upto(loop, Size(loop, e), e, s);
+      Runs(loop, e, s) && Start(loop, e, s) == 0 && Step(loop, e, s) == 1 &&
+      Extent(loop, e, s) == Size(loop, e) && Size(loop, e) <= UINT64_MAX &&
+      X(loop, e, s) == Upto(loop, Size(loop, e), e, s);
 
     predicate Idle(Facts facts, integer i) = \forall Map e, State s; Holds(facts, e) ==> X(i, e, s) == s;
 */

@@ -2,11 +2,13 @@
 
 /*@ predicate SameBounds(Facts facts, integer i, integer j) =
       A(i) == A(j) && TypeOf(A(i)) == TypeOf(A(j)) && \forall Map e, State s; Holds(facts, e) ==>
-        Start(i, e, s) == Start(j, e, s) && Extent(i, e, s) == Extent(j, e, s) && Step(i, e, s) == Step(j, e,
-   s); predicate SameEntry(Facts facts, integer i, integer i_stage, integer j, integer j_stage) = \forall
-   boolean first, Map e, State s; Holds(facts, e) ==> Entered(i, i_stage, first, e, s) == Entered(j, j_stage,
-   first, e, s); predicate SameClose(integer i, integer j) = \forall State before, s; Closed(i, before, s) ==
-   Closed(j, before, s);
+        Start(i, e, s) == Start(j, e, s) && Extent(i, e, s) == Extent(j, e, s) &&
+        Step(i, e, s) == Step(j, e, s);
+    predicate SameEntry(Facts facts, integer i, integer i_stage, integer j, integer j_stage) =
+      \forall boolean first, Map e, State s; Holds(facts, e) ==>
+        Entered(i, i_stage, first, e, s) == Entered(j, j_stage, first, e, s);
+    predicate SameClose(integer i, integer j) =
+      \forall State before, s; Closed(i, before, s) == Closed(j, before, s);
 */
 
 /*@ ghost
@@ -14,13 +16,17 @@
    requires SameBounds(facts, i, j);
    requires Same(inner, C(i), C(j));
    assigns \nothing;
-   ensures \forall Map e, State s, integer n; Holds(facts, e) && Runs(i, e, s) && n <= Extent(i, e, s) && n <=
-UINT64_MAX ==> Upto(i, n, e, s) == Upto(j, n, e, s); @/ void iterations_match(Facts facts, Facts inner, Id i,
-Id j)
+   ensures \forall Map e, State s, integer n;
+     Holds(facts, e) && Runs(i, e, s) && n <= Extent(i, e, s) && n <= UINT64_MAX ==>
+       Upto(i, n, e, s) == Upto(j, n, e, s); @/
+void iterations_match(Facts facts, Facts inner, Id i, Id j)
 {
-    /@ loop invariant \forall Map e, State s, integer n; Holds(facts, e) && Runs(i, e, s) && n <= Extent(i, e,
-s) && n <= done ==> Upto(i, n, e, s) == Upto(j, n, e, s); loop assigns done; loop variant UINT64_MAX - done;
-@/ for (uint64_t done = 0; done != UINT64_MAX; done++);
+    /@ loop invariant \forall Map e, State s, integer n;
+         Holds(facts, e) && Runs(i, e, s) && n <= Extent(i, e, s) && n <= done ==>
+           Upto(i, n, e, s) == Upto(j, n, e, s);
+       loop assigns done;
+       loop variant UINT64_MAX - done; @/
+    for (uint64_t done = 0; done != UINT64_MAX; done++);
 }
 */
 

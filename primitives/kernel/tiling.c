@@ -14,8 +14,8 @@
       First(flat, Int(start, e) + Times(n, Int(width, e)), e, s);
     predicate Strides(Facts facts, integer loop, integer flat, integer start, integer width, integer n) =
       \forall Map e, State s; Holds(facts, e) && n < Size(loop, e) ==>
-        X(C(loop), Bind(e, A(loop), n), Parts(flat, start, width, n, e, s)) == Parts(flat, start, width, n +
-   1, e, s);
+        X(C(loop), Bind(e, A(loop), n), Parts(flat, start, width, n, e, s)) ==
+          Parts(flat, start, width, n + 1, e, s);
 
     predicate FirstLacks(integer flat, integer v) =
       \forall Map e, State s, integer x, k; First(flat, k, Bind(e, v, x), s) == First(flat, k, e, s);
@@ -34,10 +34,13 @@
    ensures Walks(inner, C(loop), flat, part, width) ==> Strides(facts, loop, flat, start, width, n); @/
 void one_part(Facts facts, Facts inner, Id loop, Id flat, Id start, Id part, Id width, uint64_t n)
 {
-    /@ assert \forall Map e, State s; Holds(facts, e) && n < Size(loop, e) ==> \let bound = Bind(e, A(loop),
-n); Parts(flat, start, width, n, e, s) == First(flat, Int(part, bound), bound, s); @/
-    /@ assert \forall Map e, State s; Holds(facts, e) && n < Size(loop, e) ==> \let bound = Bind(e, A(loop),
-n); Parts(flat, start, width, n + 1, e, s) == First(flat, Int(part, bound) + Int(width, bound), bound, s); @/
+    /@ assert \forall Map e, State s; Holds(facts, e) && n < Size(loop, e) ==>
+         \let bound = Bind(e, A(loop), n);
+         Parts(flat, start, width, n, e, s) == First(flat, Int(part, bound), bound, s); @/
+    /@ assert \forall Map e, State s; Holds(facts, e) && n < Size(loop, e) ==>
+         \let bound = Bind(e, A(loop), n);
+         Parts(flat, start, width, n + 1, e, s) ==
+           First(flat, Int(part, bound) + Int(width, bound), bound, s); @/
 }
 
 /@ requires Cuts(facts, inner, loop, start, part, width);
@@ -97,8 +100,8 @@ static bool loop_fills(Core core, Facts facts, Id loop, Id whole, Id width)
     requires Usable(inner);
     requires InLoop(inner, facts, loop);
     assigns \nothing;
-    ensures walks: \result && Walks(inner, C(loop), flat, part.a, part.b) ==> Walks(facts, loop, flat,
-   whole.a, whole.b); */
+    ensures walks: \result && Walks(inner, C(loop), flat, part.a, part.b) ==>
+      Walks(facts, loop, flat, whole.a, whole.b); */
 static bool level_walks(Core core, Facts facts, Facts inner, Id loop, Id flat, Node whole, Node part)
 {
     if (!loop_fills(core, facts, loop, whole.b, part.b) ||
@@ -113,8 +116,8 @@ static bool level_walks(Core core, Facts facts, Facts inner, Id loop, Id flat, N
     requires Usable(facts);
     assigns \nothing;
     ensures idle: \result ==> \forall Map e, State s;
-      Holds(facts, e) && Number(Int(position, e)) && Number(Int(end, e)) && Int(end, e) <= Int(position, e)
-   ==> X(body, e, s) == s; */
+      Holds(facts, e) && Number(Int(position, e)) && Number(Int(end, e)) &&
+      Int(end, e) <= Int(position, e) ==> X(body, e, s) == s; */
 static bool padding_is_idle(Core core, Facts facts, Id body, Id position, Id end)
 {
     if (facts_imply(core, facts, (Formula){FORM_LESS, TYPE_VOID, position, end, NIL, NIL}))
@@ -183,8 +186,8 @@ static Innermost nest_walks(Core core, Facts facts, Id nest, Id flat, Node whole
     requires Usable(facts);
     assigns \nothing;
     ensures covers: \result ==> \forall Map e, State s; Holds(facts, e) ==>
-      First(flat, Int(whole.a, e), e, s) == s && First(flat, Int(whole.a, e) + Int(whole.b, e), e, s) ==
-   X(flat, e, s); */
+      First(flat, Int(whole.a, e), e, s) == s &&
+      First(flat, Int(whole.a, e) + Int(whole.b, e), e, s) == X(flat, e, s); */
 static bool range_covers(Core core, Facts facts, Id flat, Node whole)
 {
     Id end = node_fields(core.arena, node_fields(core.arena, flat).b).b;

@@ -17,8 +17,10 @@
       cells != Faulted && \forall integer b; Slot(Layouts(cells), b, SLOT_DEPTH) == 0;
     logic State Final(integer function, Map e, State cells) =
       X(B(function), e, Declared(A(function), e, cells));
-    predicate Succeeds(State s) = s != Faulted && \forall integer b, Tuple index; Load(s, b, index) != Undefined;
-    predicate SameResult(State s, State t) = \forall integer b, Tuple index; Load(s, b, index) == Load(t, b, index);
+    predicate Succeeds(State s) =
+      s != Faulted && \forall integer b, Tuple index; Load(s, b, index) != Undefined;
+    predicate SameResult(State s, State t) =
+      \forall integer b, Tuple index; Load(s, b, index) == Load(t, b, index);
 
     // [result] Wherever `before` does not fault, `after` does not, and gives its result. Nothing is known of
     // Scalars and Initial, so they stand for every input.

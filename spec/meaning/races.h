@@ -36,8 +36,9 @@
           (K(i) == LOOP_VECTORIZED ==> IterationsCommute(i, e)) &&
           (\forall State s, integer x; Counts(i, x, e, s) ==> RaceFree(C(i), old, Bind(e, A(i), x))) :
         OpOf(i) == OP_BLOCK && B(C(i)) == NIL && C(C(i)) < i && D(C(i)) < i &&
-          (\forall State s, Map inner; Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 && Binds(A(i), e,
-   s, inner) ==> RaceFree(C(C(i)), old, inner) && RaceFree(D(C(i)), old, inner))));
+          (\forall State s, Map inner;
+             Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 && Binds(A(i), e, s, inner) ==>
+               RaceFree(C(C(i)), old, inner) && RaceFree(D(C(i)), old, inner))));
 */
 
 #endif

@@ -37,10 +37,13 @@
 
     // Binds the n variables from `first` to the first n coordinates. Counts n down to 0.
     logic Map Point(Map e, integer first, Tuple index, integer n) =
-      \nth(n <= 0 ? [| e |] : [| Bind(Point(e, first, index, n - 1), first + n - 1, \nth(index, n - 1)) |], 0);
-    logic Map Moment(integer t, Tuple index, integer n) = Bind(Point(Scalars, B(t), index, K(t)), Clock(t), n);
+      \nth(n <= 0 ? [| e |] :
+                    [| Bind(Point(e, first, index, n - 1), first + n - 1, \nth(index, n - 1)) |], 0);
+    logic Map Moment(integer t, Tuple index, integer n) =
+      Bind(Point(Scalars, B(t), index, K(t)), Clock(t), n);
 
-    logic boolean Guard(integer t, Tuple index, integer n) = Index(A(C(t)), Moment(t, index, n), Faulted) != 0;
+    logic boolean Guard(integer t, Tuple index, integer n) =
+      Index(A(C(t)), Moment(t, index, n), Faulted) != 0;
     logic integer Next(integer t, integer b, Tuple index, integer n, integer x, integer y) =
       Pure(C(Member(t, b)), Bind(Bind(Moment(t, index, n), D(Other(t)), y), D(One(t)), x));
     logic integer Unroll(integer t, integer b, Tuple index, integer n) =

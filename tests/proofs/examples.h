@@ -5,21 +5,26 @@
       Operate(op, TYPE_INT8, TYPE_INT8, 0, checked, x, y, 1);
 
     check lemma integer_wraps: Int8(OP_ADD, \false, 100, 100) == -56;
-    check lemma integer_overflows: Int8(OP_ADD, \true, 100, 28) == Fault && Int8(OP_ADD, \true, 100, 27) == 127;
-    check lemma integer_floors: Int8(OP_FLOOR_DIV, \true, -7, 2) == -4 && Int8(OP_FLOOR_MOD, \true, -7, 2) == 1;
+    check lemma integer_overflows:
+      Int8(OP_ADD, \true, 100, 28) == Fault && Int8(OP_ADD, \true, 100, 27) == 127;
+    check lemma integer_floors:
+      Int8(OP_FLOOR_DIV, \true, -7, 2) == -4 && Int8(OP_FLOOR_MOD, \true, -7, 2) == 1;
     check lemma integer_truncates: Int8(OP_DIV, \true, -7, 2) == -3;
     check lemma integer_divides_by_zero: Int8(OP_FLOOR_DIV, \false, Undefined, 0) == Fault;
 
-    check lemma undefined_spreads: Operate(OP_MUL, TYPE_FLOAT32, TYPE_FLOAT32, 0, \false, 0, Undefined, 1) == Undefined;
+    check lemma undefined_spreads:
+      Operate(OP_MUL, TYPE_FLOAT32, TYPE_FLOAT32, 0, \false, 0, Undefined, 1) == Undefined;
     check lemma undefined_cannot_matter:
       Connect(0, Undefined, 0) == 0 && Connect(0, Undefined, 1) == Undefined && Choose(1, 5, Undefined) == 5;
 
-    check lemma bounds_select_evaluates_both: Operate(OP_SELECT, TYPE_INT8, TYPE_BOOL, 0, \false, 1, 5, Fault) == Fault;
+    check lemma bounds_select_evaluates_both:
+      Operate(OP_SELECT, TYPE_INT8, TYPE_BOOL, 0, \false, 1, 5, Fault) == Fault;
     check lemma bounds_of_one_axis: \forall State s, integer b, i;
       s != Faulted && Slot(Layouts(s), b, SLOT_DEPTH) == 1 && Slot(Layouts(s), b, SLOT_RANK) == 1 &&
       Slot(Layouts(s), b, SLOT_EXTENTS) == 4 ==> (Cell(s, b, [| i |]) >= 0 <==> 0 <= i < 4);
 
-    check lemma binding_of_buffers: \forall State s, integer b, Tuple index; Unbound(s) ==> Load(s, b, index) == Fault;
+    check lemma binding_of_buffers:
+      \forall State s, integer b, Tuple index; Unbound(s) ==> Load(s, b, index) == Fault;
 
     check lemma block_loop_steps: \forall integer loop, Map e, State s;
       Start(loop, e, s) == 5 && Step(loop, e, s) == 2 ==>
