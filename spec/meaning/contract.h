@@ -5,7 +5,7 @@
 
 /*@ // A number that is no node's stands for NIL.
     predicate Models(Arena *arena) =
-      Readable(arena) && 0 < arena->count && OpOf(NIL) == OP_NIL &&
+      Readable(arena) && 0 < arena->count && OpOf(NIL) == OP_NIL && FloatsAreTotal &&
       (\forall integer i; 0 <= i < arena->count ==> Is(arena->nodes[i], i)) &&
       (\forall integer i; i < 0 || i >= arena->count ==> Is(arena->nodes[NIL], i)) &&
       (\forall integer i; Ordered(i) && Means(i)) &&
@@ -13,8 +13,9 @@
 
     // [result] The inputs: e gives the scalars, and `cells`, in which nothing is bound yet, the contents of
     // the parameters. At the end only parameters are bound, and an undefined cell in one is a fault.
+    predicate Clean(State s) = \forall integer b, address; Get(Cells(s)[b], address) != Fault;
     predicate Unbound(State cells) =
-      cells != Faulted && \forall integer b; Slot(Layouts(cells), b, SLOT_DEPTH) == 0;
+      cells != Faulted && Clean(cells) && \forall integer b; Slot(Layouts(cells), b, SLOT_DEPTH) == 0;
     logic State Final(integer function, Map e, State cells) =
       X(B(function), e, Declared(A(function), e, cells));
     predicate Succeeds(State s) =

@@ -74,6 +74,16 @@
       op == OP_MATH && k == MATH_LIKELY ? x :
       op != OP_MATH && Integral(t) && Integral(source) ? Arithmetic(op, t, checked, x, y) :
       x == Undefined || y == Undefined || z == Undefined ? Undefined : Opaque(op, t, source, k, x, y, z);
+
+    // [float] No literal faults, nor does an operator on floats, a cast or a math function. T.abs of an
+    // integer is left out, since it may overflow.
+    predicate Total(integer op, integer source, integer k) =
+      TYPE_FLOAT16 <= source <= TYPE_FLOAT4_E2M1FN ||
+      (Integral(source) && (op == OP_CAST || (op == OP_MATH && k != MATH_FABS)));
+    predicate FloatsAreTotal =
+      (\forall integer t, bits; Literal(t, bits) != Fault) &&
+      \forall integer op, t, source, k, x, y, z;
+        Total(op, source, k) ==> Opaque(op, t, source, k, x, y, z) != Fault;
 */
 
 #endif
