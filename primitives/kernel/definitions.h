@@ -41,12 +41,23 @@ Definition definition_read(const Arena *arena, Id t);
     ensures describes: \result <==> Describes(t, buffer); */
 bool definition_describes(const Arena *arena, Id t, Id buffer);
 
-/* The same as a ghost call: proofs that do not unroll a definition are faster without its equation. */
+/*@ predicate Extends(integer n) = \forall Map e, Tuple index, integer first;
+      [| Point(e, first, index, n + 1) |] == [| Bind(Point(e, first, index, n), first + n, \nth(index, n)) |];
+    predicate Pointed(integer n) = \forall Map e, Tuple index, integer first, v;
+      Get(Point(e, first, index, n), v) == (first <= v < first + n ? \nth(index, v - first) : Get(e, v));
+*/
+
+/* Proofs are faster without the equations that they do not need, so each is asked for by a ghost call. */
 /*@ ghost
 /@ requires Models(arena);
    assigns \nothing;
    ensures Unrolls(t); @/
 void definition_unrolls(const Arena *arena, Id t);
+
+/@ requires 0 <= rank;
+   assigns \nothing;
+   ensures Pointed(rank); @/
+void point_binds(int rank);
 */
 
 /* Each holds if the expressions mention no variable but the definition's own and those older than `fixed`. */

@@ -142,3 +142,21 @@ Facts facts_comparing(Core core, Facts facts, int form, Id a, Id b)
           Relates(form, TYPE_VOID, Int(a, e), Int(b, e), Int(NIL, e), Int(NIL, e)); */
     return inner;
 }
+
+Facts facts_unless(Core core, Facts facts, Id condition)
+{
+    Facts inner = facts_with(core, facts, (Formula){FORM_FALSE, TYPE_VOID, condition, NIL, NIL, NIL});
+    /*@ assert \forall Map e, State s; Index(condition, e, s) == 0 ==> \let one = Index(NIL, e, s);
+          Relates(FORM_FALSE, TYPE_VOID, Index(condition, e, s), one, one, one); */
+    return inner;
+}
+
+bool facts_contradict(Core core, Facts facts)
+{
+    return facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, NIL, NIL, NIL, NIL});
+}
+
+bool value_is_number(Core core, Facts facts, Id id)
+{
+    return facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, id, id, NIL, NIL});
+}

@@ -74,6 +74,25 @@ Facts facts_where(Core core, Facts facts, Id condition);
     requires Usable(facts);
     assigns \nothing;
     ensures usable: Usable(\result);
+    ensures holds: \forall Map e, State s; Holds(facts, e) && Index(condition, e, s) == 0 ==> Holds(\result, e); */
+Facts facts_unless(Core core, Facts facts, Id condition);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures never: \result ==> \forall Map e; !Holds(facts, e); */
+bool facts_contradict(Core core, Facts facts);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures number: \result ==> Scalar(id) && \forall Map e; Holds(facts, e) ==> Number(Int(id, e)); */
+bool value_is_number(Core core, Facts facts, Id id);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures usable: Usable(\result);
     ensures holds: \forall Map e; Holds(facts, e) && Number(Int(a, e)) && Number(Int(b, e)) &&
       ((form == FORM_LESS && Int(a, e) < Int(b, e)) || (form == FORM_AT_MOST && Int(a, e) <= Int(b, e))) ==>
       Holds(\result, e); */

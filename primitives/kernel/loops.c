@@ -1,11 +1,12 @@
 #include "primitives/kernel/loops.h"
 
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures zero: \result ==>
-      \forall boolean checked, Map e, State s; Holds(facts, e) ==> V(id, checked, e, s) == 0; */
-static bool value_is_zero(Core core, Facts facts, Id id)
+bool value_is_true(Core core, Facts facts, Id id)
+{
+    return node_read(core.arena, id).op == OP_NIL ||
+           facts_imply(core, facts, (Formula){FORM_TRUE, TYPE_VOID, id, NIL, NIL, NIL});
+}
+
+bool value_is_zero(Core core, Facts facts, Id id)
 {
     return facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, id, NIL, NIL, NIL});
 }
@@ -24,13 +25,10 @@ static bool loop_runs(Core core, Facts facts, Id id)
            facts_imply(core, facts, (Formula){FORM_AT_MOST, TYPE_VOID, NIL, range.c, NIL, NIL});
 }
 
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures one: \result ==> \forall Map e, State s; Holds(facts, e) ==> Index(id, e, s) == 1; */
-static bool value_is_one(Core core, Facts facts, Id id)
+bool value_is_one(Core core, Facts facts, Id id)
 {
-    return facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, id, NIL, NIL, NIL});
+    return node_read(core.arena, id).op == OP_NIL ||
+           facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, id, NIL, NIL, NIL});
 }
 
 bool loop_is_plain(Core core, Facts facts, Id loop)

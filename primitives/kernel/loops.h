@@ -17,6 +17,26 @@
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
+    ensures holds: \result ==> \forall Map e, State s; Holds(facts, e) ==>
+      Number(Index(id, e, s)) && Index(id, e, s) != 0; */
+bool value_is_true(Core core, Facts facts, Id id);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures zero: \result ==>
+      \forall boolean checked, Map e, State s; Holds(facts, e) ==> V(id, checked, e, s) == 0; */
+bool value_is_zero(Core core, Facts facts, Id id);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures one: \result ==> \forall Map e, State s; Holds(facts, e) ==> Index(id, e, s) == 1; */
+bool value_is_one(Core core, Facts facts, Id id);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
     ensures plain: \result ==> Plain(facts, loop);
     ensures from_zero: \result ==> \forall Map e; Holds(facts, e) ==> Int(A(B(loop)), e) == 0; */
 bool loop_is_plain(Core core, Facts facts, Id loop);

@@ -49,4 +49,10 @@ bool mark_entails(Core core, Facts focus, Id t, Id from, Id to);
       Here(place, index, e, s) ==> Has(place.definition, mark, index, e, s); */
 bool mark_is_known(Core core, Place place, Id mark);
 
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures taken: \result ==> \forall Map e; Holds(facts, e) ==> Taken(claim, e) == Int(steps, e); */
+bool claim_has_taken(Core core, Facts facts, Id claim, Id steps);
+
 #endif

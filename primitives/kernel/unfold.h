@@ -5,6 +5,9 @@
 
 /*@ predicate SamePure(Facts facts, integer i, integer j) = \forall Map e; Holds(facts, e) ==> Pure(i, e) == Pure(j, e);
 
+    predicate PointLacks(integer i, integer first, integer n) = \forall boolean checked, Map e, State s, Tuple index;
+      V(i, checked, Point(e, first, index, n), s) == V(i, checked, e, s);
+
     // Binds the variables of t to the indices.
     logic Map Passed(integer t, integer indices, Map e) = Point(e, B(t), Indices(indices, e, Faulted), K(t));
     predicate Passes(Facts inner, Facts outer, integer t, integer indices) = \forall Map e; Holds(outer, e) ==>
@@ -22,8 +25,8 @@ Facts facts_in_definition(Core core, Facts facts, Id t, Id indices);
 /* Whether the expression mentions none of the variables of t's cell. */
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures lacks: \result ==> \forall boolean checked, Map e, State s, Tuple index;
-      V(id, checked, Point(e, B(t), index, K(t)), s) == V(id, checked, e, s); */
+    ensures lacks: \result ==> PointLacks(id, B(t), K(t));
+    ensures partly: \result ==> \forall integer n; 0 <= n <= K(t) ==> PointLacks(id, B(t), n); */
 bool value_lacks_cell(const Arena *arena, Id id, Id t);
 
 /*@ requires Models(core.arena);

@@ -7,13 +7,14 @@
  * A lesson's route is about its own definition, starts from no mark, and ends above the floor at the claim's
  * number of steps. Only a final claim may have another definition than the lesson's own.
  *
- * A route's marks need not be those that its parent asks for: see mark_entails and mark_is_known. */
+ * A route's marks need not be those that its parent asks for: see mark_entails and mark_is_known. The route
+ * NIL is a ROUTE_MISS between the marks that its parent asks for. */
 #ifndef PRIMITIVES_KERNEL_WALK_H
 #define PRIMITIVES_KERNEL_WALK_H
 #include "primitives/kernel/marks.h"
 
 typedef enum {
-    /* The statement does not store to the cell, and the mark before entails the one after. So NIL is a route. */
+    /* The statement does not store to the cell, and the mark before entails the one after. */
     ROUTE_MISS,
     /* The mark after says nothing. */
     ROUTE_ANY,
@@ -34,7 +35,7 @@ typedef enum {
     ROUTE_EACH,
     /* A block whose predicate holds throughout the focus, and that matches no buffer. Two routes: for T.init,
      * which is focused on the instances that run it, and for the body. Where the condition c is 0, T.init must
-     * run; elsewhere the mark before must entail the one at which its route ends. c is NIL, which holds, if
+     * run; elsewhere the mark before must entail the one at which the body's starts. c is NIL, which holds, if
      * T.init does nothing for the cell. */
     ROUTE_BLOCK
 } RouteKind;

@@ -1,0 +1,31 @@
+#include "primitives/kernel/mentions.h"
+
+/*@ requires Models(arena);
+    decreases depth;
+    assigns \nothing;
+    ensures only: \result ==>
+      \forall Map e, f; Agree(names, e, f) ==> Indices(id, e, Faulted) == Indices(id, f, Faulted); */
+static bool indices_mention_only(const Arena *arena, Id id, Names names, int depth)
+{
+    Node node = node_read(arena, id);
+    return node.op == OP_NIL ||
+           (depth > 0 && node.op == OP_CONS && value_mentions_only(arena, node.a, names, depth - 1) &&
+            indices_mention_only(arena, node.b, names, depth - 1));
+}
+
+bool value_mentions_only(const Arena *arena, Id id, Names names, int depth)
+{
+    Node node = node_read(arena, id);
+    if (node.op == OP_VAR)
+        return id >= 0 && (id < names.fixed || (names.first <= id && id < names.end) || id == names.one ||
+                           id == names.other);
+    if (node.op < OP_LOAD)
+        return true;
+    if (depth <= 0 || node.op == OP_LOAD || node.op == OP_LET)
+        return false;
+    if (node.op == OP_TENSOR)
+        return indices_mention_only(arena, node.b, names, depth - 1);
+    return value_mentions_only(arena, node.a, names, depth - 1) &&
+           value_mentions_only(arena, node.b, names, depth - 1) &&
+           value_mentions_only(arena, node.c, names, depth - 1);
+}
