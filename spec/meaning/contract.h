@@ -15,7 +15,8 @@
     // the parameters. At the end only parameters are bound, and an undefined cell in one is a fault.
     predicate Clean(State s) = \forall integer b, address; Get(Cells(s)[b], address) != Fault;
     predicate Unbound(State cells) =
-      cells != Faulted && Clean(cells) && \forall integer b; Slot(Layouts(cells), b, SLOT_DEPTH) == 0;
+      cells != Faulted && Clean(cells) &&
+      \forall integer b; Slot(Layouts(cells), b, SLOT_DEPTH) == 0 && Slot(Layouts(cells), b, SLOT_RANK) == 0;
     logic State Final(integer function, Map e, State cells) =
       X(B(function), e, Declared(A(function), e, cells));
     predicate Succeeds(State s) =
