@@ -11,12 +11,7 @@ bool value_is_zero(Core core, Facts facts, Id id)
     return facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, id, NIL, NIL, NIL});
 }
 
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures runs: \result ==> \forall Map e, State s; Holds(facts, e) ==>
-      Runs(id, e, s) && Extent(id, e, s) == Size(id, e) && Size(id, e) <= UINT64_MAX; */
-static bool loop_runs(Core core, Facts facts, Id id)
+bool loop_runs(Core core, Facts facts, Id id)
 {
     Node loop = node_fields(core.arena, id);
     Node range = node_fields(core.arena, loop.b);

@@ -37,6 +37,13 @@ bool value_is_one(Core core, Facts facts, Id id);
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
+    ensures runs: \result ==> \forall Map e, State s; Holds(facts, e) ==>
+      Runs(id, e, s) && Extent(id, e, s) == Size(id, e) && Size(id, e) <= UINT64_MAX; */
+bool loop_runs(Core core, Facts facts, Id id);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
     ensures plain: \result ==> Plain(facts, loop);
     ensures from_zero: \result ==> \forall Map e; Holds(facts, e) ==> Int(A(B(loop)), e) == 0; */
 bool loop_is_plain(Core core, Facts facts, Id loop);

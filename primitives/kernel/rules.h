@@ -31,6 +31,10 @@ Id rule_split(Core core, Proposal proposal);
 /*@ REFINES; */
 Id rule_fuse(Core core, Proposal proposal);
 
+/* The functions leave the same tensors in their parameters: see dataflow.h. */
+/*@ REFINES; */
+Id rule_dataflow(Core core, Proposal proposal);
+
 /* A loop is vectorized. As nodes never change, it is younger than the function was. */
 /*@ REFINES;
     ensures commute: \result != ERR ==>
