@@ -65,14 +65,7 @@ Facts facts_with(Core core, Facts facts, Formula fact)
     return more;
 }
 
-/*@ predicate FormulaLacks(Formula f, integer v) =
-      \forall Map e, integer x; Satisfied(f, e) ==> Satisfied(f, Bind(e, v, x));
-*/
-
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures lacks: \result ==> FormulaLacks(formula, variable); */
-static bool formula_lacks(const Arena *arena, Formula formula, Id variable)
+bool formula_lacks(const Arena *arena, Formula formula, Id variable)
 {
     return value_lacks(arena, formula.a, variable, SCAN_DEPTH) &&
            value_lacks(arena, formula.b, variable, SCAN_DEPTH) &&

@@ -15,6 +15,15 @@
    Index(value, e, s)));
 */
 
+/*@ predicate FormulaLacks(Formula f, integer v) =
+      \forall Map e, integer x; Satisfied(f, Bind(e, v, x)) <==> Satisfied(f, e);
+*/
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures lacks: \result ==> FormulaLacks(formula, variable); */
+bool formula_lacks(const Arena *arena, Formula formula, Id variable);
+
 /*@ requires Models(core.arena);
     assigns \nothing;
     ensures usable: \result ==> Usable(facts); */
