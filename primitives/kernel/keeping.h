@@ -1,0 +1,59 @@
+/* A statement keeps a cell if its parts do. Each rule is about one environment, so it serves both the scan that
+ * knows nothing of the variables and the one that learns their ranges. */
+#ifndef PRIMITIVES_KERNEL_KEEPING_H
+#define PRIMITIVES_KERNEL_KEEPING_H
+#include "primitives/kernel/scopes.h"
+
+/*@ // From s to u, a fault stays a fault, and neither the cell nor any layout changes.
+    predicate Kept(integer b, Tuple index, State s, State u) = u == Faulted ||
+      (s != Faulted &&
+       (NoWindows(s) ==> [| Layouts(u) |] == [| Layouts(s) |] && Load(u, b, index) == Load(s, b, index)));
+    predicate Preserves(integer i, Map e, integer b, Tuple index) = \forall State s; Kept(b, index, s, X(i, e, s));
+    predicate EntryPreserves(integer list, integer stage, Map e, integer b, Tuple index) =
+      \forall boolean first, State s; Kept(b, index, s, Entered(list, stage, first, e, s));
+    predicate BodyPreserves(integer loop, Map e, integer b, Tuple index) = \forall State s, integer x;
+      Counts(loop, x, e, s) ==> Preserves(C(loop), Bind(e, A(loop), x), b, index);
+
+    predicate Framed(integer i, integer b) = \forall Map e, Tuple index; Preserves(i, e, b, index);
+*/
+
+/*@ ghost
+/@ requires Means(i) && OpOf(i) == OP_STORE;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     b != A(i) || !Numeric(index) || (\forall State s; Indices(B(i), e, s) != index) ==> Preserves(i, e, b, index); @/
+void store_preserves(Id i);
+
+/@ requires Means(i) && OpOf(i) == OP_SEQUENCE;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     Preserves(A(i), e, b, index) && Preserves(B(i), e, b, index) ==> Preserves(i, e, b, index); @/
+void sequence_preserves(Id i);
+
+/@ requires Means(i) && OpOf(i) == OP_FOR;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index; BodyPreserves(i, e, b, index) ==> Preserves(i, e, b, index); @/
+void loop_preserves(Id i);
+
+/@ requires Means(i) && OpOf(i) == OP_ALLOCATE && Allocates(A(i));
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index; Preserves(C(i), e, b, index) ==> Preserves(i, e, b, index); @/
+void allocation_preserves(Id i);
+
+/@ requires Means(list) && OpOf(list) != OP_CONS;
+   requires Means(B(stage)) && OpOf(B(stage)) == OP_NIL && Opens(A(stage)) && Closes(A(stage));
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     Preserves(C(stage), e, b, index) && Preserves(D(stage), e, b, index) ==>
+       EntryPreserves(list, stage, e, b, index); @/
+void stage_preserves(Id list, Id stage);
+*/
+
+/* Whether the statement stores nothing to the buffer, and has no matched buffer and no `while`. */
+/*@ requires Models(arena);
+    decreases depth;
+    assigns \nothing;
+    ensures framed: \result ==> Framed(id, buffer); */
+bool statement_avoids(const Arena *arena, Id id, Id buffer, int depth);
+
+#endif
