@@ -239,7 +239,7 @@ static bool widths_fill(Core core, Place place, Pace pace)
     Node range = node_fields(core.arena, node_fields(core.arena, pace.loop).b);
     Node from = node_fields(core.arena, pace.from);
     Node to = node_fields(core.arena, pace.to);
-    return from.b == to.b && value_is_zero(core, place.focus, range.a) &&
+    return from.b == to.b && scalar_is_zero(core, place.focus, range.a) &&
            facts_imply(core, place.focus, (Formula){FORM_AT_MOST, TYPE_VOID, range.a, range.b, NIL, NIL}) &&
            facts_imply(core, place.focus,
                        (Formula){FORM_AFFINE, TYPE_VOID, to.a, from.a, range.b, pace.width});

@@ -6,7 +6,7 @@ bool value_is_true(Core core, Facts facts, Id id)
            facts_imply(core, facts, (Formula){FORM_TRUE, TYPE_VOID, id, NIL, NIL, NIL});
 }
 
-bool value_is_zero(Core core, Facts facts, Id id)
+bool scalar_is_zero(Core core, Facts facts, Id id)
 {
     return facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, id, NIL, NIL, NIL});
 }
@@ -30,7 +30,7 @@ bool loop_is_plain(Core core, Facts facts, Id loop)
 {
     Node node = node_read(core.arena, loop);
     Node range = node_fields(core.arena, node.b);
-    return node.op == OP_FOR && loop_runs(core, facts, loop) && value_is_zero(core, facts, range.a) &&
+    return node.op == OP_FOR && loop_runs(core, facts, loop) && scalar_is_zero(core, facts, range.a) &&
            value_is_one(core, facts, range.c);
 }
 
@@ -78,9 +78,9 @@ bool statement_is_idle(Core core, Facts facts, Id id, int depth)
     case OP_NIL: return true;
     case OP_SEQUENCE:
         return statement_is_idle(core, facts, node.a, rest) && statement_is_idle(core, facts, node.b, rest);
-    case OP_IF: return value_is_zero(core, facts, node.a) && statement_is_idle(core, facts, node.c, rest);
+    case OP_IF: return scalar_is_zero(core, facts, node.a) && statement_is_idle(core, facts, node.c, rest);
     case OP_FOR: return loop_is_idle(core, facts, id, rest);
-    case OP_BLOCK: return value_is_zero(core, facts, node.b);
+    case OP_BLOCK: return scalar_is_zero(core, facts, node.b);
     default: return false;
     }
 }

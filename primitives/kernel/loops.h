@@ -26,7 +26,7 @@ bool value_is_true(Core core, Facts facts, Id id);
     assigns \nothing;
     ensures zero: \result ==>
       \forall boolean checked, Map e, State s; Holds(facts, e) ==> V(id, checked, e, s) == 0; */
-bool value_is_zero(Core core, Facts facts, Id id);
+bool scalar_is_zero(Core core, Facts facts, Id id);
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
