@@ -7,7 +7,9 @@
 /*@ predicate SameLayout(State s, State u, integer b) = [| Layouts(u)[b] |] == [| Layouts(s)[b] |];
     predicate SameCells(State s, State u, integer b) = [| Cells(u)[b] |] == [| Cells(s)[b] |];
     predicate SameBuffer(State s, State u, integer b) = SameLayout(s, u, b) && SameCells(s, u, b);
-    predicate SameOthers(State s, State u, integer b) = \forall integer c; c != b ==> SameBuffer(s, u, c);
+    predicate SameOthers(State s, State u, integer b) =
+      (\forall integer c; c != b ==> [| Layouts(u)[c] |] == [| Layouts(s)[c] |]) &&
+      (\forall integer c; c != b ==> [| Cells(u)[c] |] == [| Cells(s)[c] |]);
 
     predicate HasShape(State s, integer b, Tuple shape) =
       Slot(Layouts(s), b, SLOT_DEPTH) == 1 && Slot(Layouts(s), b, SLOT_RANK) == \length(shape) &&
