@@ -1,0 +1,238 @@
+/* The box of the cells that a statement stores to, over the counters of the loops around it. */
+#include "primitives/certify/supply.h"
+#include "proofs/terms/replace.h"
+
+/* Inclusive. */
+typedef struct {
+    Term *lo, *hi;
+} Ends;
+
+/* The variables that run, and the box that they run over. */
+typedef struct {
+    Terms *terms;
+    Term *variables;
+    Term **lo, **hi;
+} Sweep;
+
+static bool varies(const Sweep *sweep, Term *term)
+{
+    return term_mentions(sweep->terms, term, sweep->variables);
+}
+
+static Ends ends_of(const Sweep *sweep, Term *term);
+
+static Ends plus_multiple(Terms *terms, Ends total, Ends ends, Term *factor)
+{
+    bool falls = factor->range.hi <= 0;
+    return (Ends){term_add(terms, total.lo, term_mul(terms, falls ? ends.hi : ends.lo, factor)),
+                  term_add(terms, total.hi, term_mul(terms, falls ? ends.lo : ends.hi, factor))};
+}
+
+static Ends ends_of_sum(const Sweep *sweep, Term *sum)
+{
+    Terms *terms = sweep->terms;
+    Modulo modulo;
+    if (sum_find_modulo(terms, sum, &modulo)) {
+        Ends digit = {terms->zero, term_offset(terms, modulo.divisor, -1)};
+        if (!varies(sweep, term_div(terms, modulo.dividend, modulo.divisor))) {
+            Term *carried = term_mul(terms, term_div(terms, modulo.dividend, modulo.divisor), modulo.divisor);
+            digit = ends_of(sweep, modulo.dividend);
+            digit = (Ends){term_sub(terms, digit.lo, carried), term_sub(terms, digit.hi, carried)};
+        }
+        return plus_multiple(terms, ends_of(sweep, modulo.rest), digit, modulo.factor);
+    }
+    Ends total = {term_constant(terms, sum->k), term_constant(terms, sum->k)};
+    for (int i = 0; i < sum->count; i++)
+        total = plus_multiple(terms, total, ends_of(sweep, sum->args[i]),
+                              term_constant(terms, sum->coefficients[i]));
+    return total;
+}
+
+/* Products, quotients and extremes are taken to rise with each operand that varies. */
+static Ends ends_of(const Sweep *sweep, Term *term)
+{
+    Terms *terms = sweep->terms;
+    if (!varies(sweep, term))
+        return (Ends){term, term};
+    int at = tuple_find(sweep->variables, term);
+    if (at >= 0)
+        return (Ends){sweep->lo[at], sweep->hi[at]};
+    if (term->kind == TERM_SUM)
+        return ends_of_sum(sweep, term);
+    if (term->kind < TERM_PRODUCT || term->kind > TERM_MAX)
+        return (Ends){term_constant(terms, term->range.lo), term_constant(terms, term->range.hi)};
+    Term **lo = NEW(terms->pool, Term *, term->count);
+    Term **hi = NEW(terms->pool, Term *, term->count);
+    for (int i = 0; i < term->count; i++) {
+        Ends ends = ends_of(sweep, term->args[i]);
+        lo[i] = ends.lo;
+        hi[i] = ends.hi;
+    }
+    return (Ends){term_with_args(terms, term, lo), term_with_args(terms, term, hi)};
+}
+
+static Sweep sweep_new(Terms *terms, Term *variables)
+{
+    return (Sweep){terms, variables, NEW(terms->pool, Term *, variables->count),
+                   NEW(terms->pool, Term *, variables->count)};
+}
+
+static Sweep sweep_of_loops(Outline *outline, SpotList loops)
+{
+    Terms *terms = outline->terms;
+    Sweep sweep = sweep_new(terms, loop_counters(outline, loops));
+    for (int i = 0; i < loops.count; i++) {
+        sweep.lo[i] = terms->zero;
+        sweep.hi[i] = term_offset(terms, ends_of(&sweep, loops.at[i]->extent).hi, -1);
+    }
+    return sweep;
+}
+
+static Term *inside(const Sweep *box)
+{
+    Terms *terms = box->terms;
+    Term *all = terms->one;
+    for (int i = 0; i < box->variables->count; i++)
+        all = term_and(terms, all,
+                       term_and(terms, term_le(terms, box->lo[i], box->variables->args[i]),
+                                term_le(terms, box->variables->args[i], box->hi[i])));
+    return all;
+}
+
+/* Narrows one axis by `room` >= 0, where the atom is its variable or a quotient of that. */
+static void clip_axis(Outline *outline, Sweep *box, Term *room, int addend, int axis)
+{
+    Terms *terms = outline->terms;
+    Term *variable = box->variables->args[axis];
+    Term *atom = addend_atom(room, addend);
+    Wide scale = addend_coefficient(room, addend);
+    Term *rest = term_sub(terms, room, term_scale(terms, atom, scale));
+    if (term_mentions(terms, rest, TUPLE(terms, variable)))
+        return;
+    Term *slack = term_div(terms, ends_of(box, rest).hi, term_constant(terms, wide_abs(scale)));
+    Term *bound = scale > 0 ? term_scale(terms, slack, -1) : slack;
+    if (atom != variable) {
+        Term *shift = atom->kind == TERM_QUOTIENT ? term_sub(terms, atom->args[0], variable) : atom;
+        if (varies(box, shift))
+            return;
+        bound = term_mul(terms, term_offset(terms, bound, scale < 0), atom->args[1]);
+        bound = term_sub(terms, term_offset(terms, bound, scale < 0 ? -1 : 0), shift);
+    }
+    if (outline_proves(outline, inside(box),
+                       scale > 0 ? term_le(terms, bound, variable) : term_le(terms, variable, bound)))
+        return;
+    if (scale > 0)
+        box->lo[axis] = term_max(terms, box->lo[axis], bound);
+    else
+        box->hi[axis] = term_min(terms, box->hi[axis], bound);
+}
+
+static void clip(Outline *outline, Sweep *box, Term *condition)
+{
+    Terms *terms = outline->terms;
+    int rank = box->variables->count;
+    if (rank == 0 || outline_proves(outline, inside(box), condition))
+        return;
+    if (!varies(box, condition)) {
+        box->hi[0] = term_choice(terms, condition, box->hi[0], term_constant(terms, -1));
+        return;
+    }
+    for (int axis = 0; axis < rank && condition->kind == TERM_NONNEGATIVE; axis++)
+        for (int i = 0; i < addend_count(condition->args[0]); i++)
+            if (term_mentions(terms, addend_atom(condition->args[0], i),
+                              TUPLE(terms, box->variables->args[axis])))
+                clip_axis(outline, box, condition->args[0], i, axis);
+}
+
+static Box write_box(Outline *outline, Spot *write, Spot *top)
+{
+    Terms *terms = outline->terms;
+    const Target *target = write->target;
+    int rank = target->cell->count;
+    Sweep loops = sweep_of_loops(outline, spot_loops(outline, top, write));
+    Sweep box = sweep_new(terms, target->cell);
+    for (int i = 0; i < rank; i++) {
+        Ends ends = ends_of(&loops, write->index->args[i]);
+        box.lo[i] = term_max(terms, ends.lo, terms->zero);
+        box.hi[i] = term_min(terms, ends.hi, term_offset(terms, target->shape->args[i], -1));
+    }
+    if (spot_conditions(outline, top, write) != terms->one) {
+        Term *permitted = write_solve(outline, write, top, NULL).permitted;
+        for (int i = 0; i < conjunct_count(permitted); i++)
+            clip(outline, &box, conjunct(permitted, i));
+    }
+    return (Box){term_tuple(terms, box.lo, rank), term_tuple(terms, box.hi, rank)};
+}
+
+static Box box_of_shape(Outline *outline, const Target *target)
+{
+    Terms *terms = outline->terms;
+    Sweep box = sweep_new(terms, target->cell);
+    int rank = target->cell->count;
+    for (int i = 0; i < rank; i++) {
+        box.lo[i] = terms->zero;
+        box.hi[i] = term_offset(terms, target->shape->args[i], -1);
+    }
+    return (Box){term_tuple(terms, box.lo, rank), term_tuple(terms, box.hi, rank)};
+}
+
+/* A box whose tuples are NULL is empty. */
+static Box box_hull(Outline *outline, Box a, Box b)
+{
+    Terms *terms = outline->terms;
+    if (!a.lo)
+        return b;
+    Sweep hull = sweep_new(terms, a.lo);
+    for (int i = 0; i < a.lo->count; i++) {
+        hull.lo[i] = term_min(terms, a.lo->args[i], b.lo->args[i]);
+        hull.hi[i] = term_max(terms, a.hi->args[i], b.hi->args[i]);
+    }
+    return (Box){term_tuple(terms, hull.lo, a.lo->count), term_tuple(terms, hull.hi, a.lo->count)};
+}
+
+Box supply_box(Outline *outline, const Supply *supply, WriteSet writes)
+{
+    if (!supply->sequence)
+        return box_of_shape(outline, supply->target);
+    Box box = {0};
+    FOR_EACH_WRITE(write, supply, writes)
+    box = box_hull(outline, box, write_box(outline, write->spot, write->part));
+    return box;
+}
+
+Box target_box(Outline *outline, const Target *target)
+{
+    Box box = {0};
+    for (int i = 0; i < outline->writes.count; i++)
+        if (outline->writes.at[i]->target == target)
+            box = box_hull(outline, box, write_box(outline, outline->writes.at[i], outline->root));
+    return box;
+}
+
+Term *box_holds_cell(Outline *outline, Box box, const Target *target)
+{
+    return inside(&(Sweep){outline->terms, target->cell, box.lo->args, box.hi->args});
+}
+
+/* min(a, b) - c has a wider range than min(a - c, b - c). */
+static Term *less(Terms *terms, Term *hi, Term *lo)
+{
+    if (hi->kind == TERM_MIN)
+        return term_min(terms, less(terms, hi->args[0], lo), less(terms, hi->args[1], lo));
+    if (hi->kind == TERM_CHOICE)
+        return term_choice(terms, hi->args[0], less(terms, hi->args[1], lo), terms->zero);
+    if (lo->kind == TERM_MAX)
+        return term_min(terms, less(terms, hi, lo->args[0]), less(terms, hi, lo->args[1]));
+    return term_offset(terms, term_sub(terms, hi, lo), 1);
+}
+
+Id box_ranges(Outline *outline, Box box)
+{
+    Id *ranges = NEW(outline->pool, Id, box.lo->count);
+    for (int i = 0; i < box.lo->count; i++) {
+        Id start = outline_index(outline, box.lo->args[i]);
+        Id extent = outline_index(outline, less(outline->terms, box.hi->args[i], box.lo->args[i]));
+        ranges[i] = ir_make(outline->ir, (Node){.op = OP_RANGE, .a = start, .b = extent});
+    }
+    return ir_list(outline->ir, ranges, box.lo->count);
+}

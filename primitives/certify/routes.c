@@ -1,0 +1,295 @@
+/* The lessons of a supply: the way of one cell down to its stores. */
+#include "primitives/certify/supply.h"
+#include "proofs/terms/replace.h"
+
+/* Both are NULL for the mark that says nothing. */
+typedef struct {
+    Term *steps, *floor;
+} Mark;
+
+typedef struct {
+    Survey *survey;
+    Outline *outline;
+    Supply *supply;
+    WriteSet active; /* the writes that may store to the cell */
+    Term *given;     /* holds of the cell here */
+} Trip;
+
+static Mark settled(const Trip *trip, Term *steps)
+{
+    return (Mark){steps, term_constant(trip->outline->terms, -1)};
+}
+
+/* With the floor of `earlier`, if that has one. */
+static Mark mark_at(const Trip *trip, Mark earlier, Term *steps)
+{
+    return earlier.floor ? (Mark){steps, earlier.floor} : settled(trip, steps);
+}
+
+static Id mark_node(const Trip *trip, Mark mark)
+{
+    Outline *outline = trip->outline;
+    if (!mark.steps)
+        return NIL;
+    return plan_node(outline->ir, 0, outline_index(outline, mark.steps), outline_index(outline, mark.floor),
+                     NIL, NIL);
+}
+
+static Id route_node(const Trip *trip, RouteKind kind, Mark from, Mark to, Id argument, Id first, Id second)
+{
+    Ir *ir = trip->outline->ir;
+    Id parts = ir_list(ir, (Id[]){first, second}, 2);
+    return plan_node(ir, kind, mark_node(trip, from), mark_node(trip, to), argument, parts);
+}
+
+static WriteSet active_under(const Trip *trip, const Spot *spot)
+{
+    return leg_of(trip->supply, spot)->writes & trip->active;
+}
+
+static Term *end_of(const Trip *trip, const Spot *spot)
+{
+    const Leg *leg = leg_of(trip->supply, spot);
+    return term_add(trip->outline->terms, leg->position, leg->steps);
+}
+
+static Id route_through(Trip trip, Spot *spot, Mark from, Mark to);
+
+/* The step at which a T.init under the loop runs, or NULL. */
+static Term *first_step(const Trip *trip, Spot *loop)
+{
+    WriteSet firsts = active_under(trip, loop) & ~trip->supply->steps;
+    if (!firsts)
+        return NULL;
+    Spot *write = first_write(trip->supply, firsts)->spot;
+    Solution solution = write_solve(trip->outline, write, loop, NULL);
+    return inverse_carry(trip->outline->terms, &solution.inverse, leg_of(trip->supply, write)->position);
+}
+
+static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
+{
+    Outline *outline = trip.outline;
+    Terms *terms = outline->terms;
+    const Leg *leg = leg_of(trip.supply, loop);
+    Spot *body = loop->parts.at[0];
+    if (leg->kind != ROUTE_EACH) {
+        from = leg->kind == ROUTE_LAST ? (Mark){0} : from;
+        return route_node(&trip, leg->kind, from, to,
+                          outline_index(outline, term_add(terms, loop->start, leg->key)),
+                          route_through(trip, body, from, to), NIL);
+    }
+    Term *floor = from.floor ? from.floor : first_step(&trip, loop);
+    from = mark_at(&trip, (Mark){NULL, floor}, leg->position);
+    const Leg *inner = leg_of(trip.supply, body);
+    to = (Mark){term_add(terms, leg->position, term_mul(terms, loop->extent, inner->steps)), from.floor};
+    Mark before = {inner->position, from.floor};
+    Mark after = {end_of(&trip, body), from.floor};
+    return route_node(&trip, ROUTE_EACH, from, to, outline_index(outline, inner->steps),
+                      route_through(trip, body, before, after), NIL);
+}
+
+static Id route_of_block(Trip trip, Spot *block, Mark from, Mark to)
+{
+    Outline *outline = trip.outline;
+    Spot *init = block->parts.at[0];
+    Spot *body = block->parts.at[1];
+    if (!active_under(&trip, init))
+        return route_node(&trip, ROUTE_BLOCK, from, to, NIL, NIL, route_through(trip, body, from, to));
+    Mark started = settled(&trip, leg_of(trip.supply, block)->position);
+    Term *later = from.steps ? term_lt(outline->terms, from.floor, from.steps) : outline->terms->zero;
+    Id first = route_through(trip, init, (Mark){0}, settled(&trip, outline->terms->zero));
+    return route_node(&trip, ROUTE_BLOCK, from, to, outline_condition(outline, later), first,
+                      route_through(trip, body, started, to));
+}
+
+static Id route_of_branches(Trip trip, Spot *spot, Mark from, Mark to)
+{
+    Id routes[2];
+    for (int i = 0; i < 2; i++) {
+        Trip inner = trip;
+        inner.given = term_and(trip.outline->terms, trip.given, spot->parts.at[i]->condition);
+        routes[i] = route_node(&trip, ROUTE_BRANCH, from, to, NIL,
+                               route_through(inner, spot->parts.at[i], from, to), NIL);
+    }
+    if (!active_under(&trip, spot->parts.at[0]) || !active_under(&trip, spot->parts.at[1]))
+        return routes[!active_under(&trip, spot->parts.at[0])];
+    return route_node(&trip, ROUTE_CASES, from, to,
+                      outline_condition(trip.outline, spot->parts.at[0]->condition), routes[0], routes[1]);
+}
+
+static void add_sources(Survey *survey, const Spot *write, SupplyList *found)
+{
+    Outline *outline = &survey->outline;
+    for (int i = 0; i < write->loads.count; i++) {
+        Id buffer = ir_get(outline->ir, write->loads.at[i]).a;
+        Supply *source =
+            outline_target(outline, buffer) == write->target ? NULL : supply_for_load(survey, write, buffer);
+        for (int j = 0; j < found->count; j++)
+            source = found->at[j] == source ? NULL : source;
+        if (source)
+            PUSH(outline->pool, *found, source);
+    }
+}
+
+/* The lessons of a part that the active writes after it need, directly or through other supplies. */
+static Id lessons_of(const Trip *trip, const Spot *part, WriteSet readers)
+{
+    Outline *outline = trip->outline;
+    SupplyList needed = {0};
+    FOR_EACH_WRITE(write, trip->supply, readers)
+    add_sources(trip->survey, write->spot, &needed);
+    ARRAY(Id) lessons = {0};
+    for (int i = 0; i < needed.count; i++) {
+        Supply *source = needed.at[i];
+        for (int j = 0; j < source->writes.count; j++)
+            add_sources(trip->survey, source->writes.at[j].spot, &needed);
+        for (int j = 0; j < source->parts.count; j++)
+            if (source->parts.at[j] == part)
+                PUSH(outline->pool, lessons, supply_lesson(trip->survey, source, j));
+    }
+    return ir_list(outline->ir, lessons.at, lessons.count);
+}
+
+/* Whether the part stores to the cell at all. A T.init runs for the same cells as the steps beside it. */
+static Term *part_reaches(const Trip *trip, Spot *part)
+{
+    WriteSet writes = active_under(trip, part);
+    Term *any = trip->outline->terms->zero;
+    FOR_EACH_WRITE(write, trip->supply, writes & trip->supply->steps ? writes & trip->supply->steps : writes)
+    any = term_or(trip->outline->terms, any, write_solve(trip->outline, write->spot, part, NULL).reaches);
+    return any;
+}
+
+static Trip trip_where(Trip trip, Term *condition, WriteSet active)
+{
+    trip.given = term_and(trip.outline->terms, trip.given, condition);
+    trip.active &= active;
+    trip.active &= writes_sharing(trip.supply, trip.active & ~trip.supply->steps) |
+                   (trip.active & ~trip.supply->steps ? 0 : active);
+    return trip;
+}
+
+/* The parts of a sequence from the one at `at` on. */
+static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
+{
+    Terms *terms = trip.outline->terms;
+    Spot *part = sequence->parts.at[at];
+    WriteSet here = active_under(&trip, part);
+    WriteSet later = 0;
+    for (int i = at + 1; i < sequence->parts.count; i++)
+        later |= active_under(&trip, sequence->parts.at[i]);
+    if (at + 1 == sequence->parts.count || !(here | later))
+        return route_through(trip, part, from, to);
+    WriteSet sharing = writes_sharing(trip.supply, here);
+    if (here && (later & ~sharing)) {
+        Term *reaches = part_reaches(&trip, part);
+        Id inside = route_of_parts(trip_where(trip, reaches, sharing), sequence, at, from, to);
+        Id outside =
+            route_of_parts(trip_where(trip, term_not(terms, reaches), ~here), sequence, at, from, to);
+        return route_node(&trip, ROUTE_CASES, from, to, outline_condition(trip.outline, reaches), inside,
+                          outside);
+    }
+    Mark between = !here ? from : !later ? to : mark_at(&trip, from, end_of(&trip, part));
+    Id first = route_through(trip, part, from, between);
+    return route_node(&trip, ROUTE_SEQUENCE, from, to, lessons_of(&trip, part, later), first,
+                      route_of_parts(trip, sequence, at + 1, between, to));
+}
+
+static Id route_of_write(Trip trip, Spot *write, Mark from)
+{
+    const Leg *leg = leg_of(trip.supply, write);
+    if (!(leg->writes & trip.supply->steps))
+        return route_node(&trip, ROUTE_STORE, (Mark){0}, settled(&trip, trip.outline->terms->zero), NIL, NIL,
+                          NIL);
+    return route_node(&trip, ROUTE_STORE, mark_at(&trip, from, leg->position),
+                      mark_at(&trip, from, end_of(&trip, write)), NIL, NIL, NIL);
+}
+
+/* What is not given, but can be told here, of whether the statement's steps are the cell's. A T.init among them
+ * decides, since it may run where the steps do not. */
+static Term *open_condition(const Trip *trip, Spot *spot)
+{
+    Outline *outline = trip->outline;
+    Terms *terms = outline->terms;
+    WriteSet steps = active_under(trip, spot) & trip->supply->steps;
+    WriteSet firsts = active_under(trip, spot) & ~steps;
+    if (!steps || (steps & (steps - 1)) || (firsts & (firsts - 1)))
+        return terms->one;
+    Write *write = first_write(trip->supply, firsts ? firsts : steps);
+    if (!write->doubt) {
+        Term *reaches = write_solve(outline, write->spot, write->part, trip->supply).reaches;
+        write->doubt = outline_unproved(outline, trip->given, reaches);
+    }
+    Term *inner = loop_counters(outline, spot_loops(outline, spot, write->spot));
+    Term *open = terms->one;
+    for (int i = 0; i < conjunct_count(write->doubt); i++)
+        if (!term_mentions(terms, conjunct(write->doubt, i), inner))
+            open = term_and(terms, open, conjunct(write->doubt, i));
+    return term_and(terms, trip->given, open) == trip->given ? terms->one : open;
+}
+
+static Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
+{
+    if (!active_under(&trip, spot))
+        return route_node(&trip, ROUTE_MISS, from, to, NIL, NIL, NIL);
+    Term *open = from.steps ? open_condition(&trip, spot) : trip.outline->terms->one;
+    if (open != trip.outline->terms->one)
+        return route_node(&trip, ROUTE_CASES, from, to, outline_condition(trip.outline, open),
+                          route_through(trip_where(trip, open, trip.active), spot, from, to), NIL);
+    switch (spot->kind) {
+    case SPOT_LOOP: return route_of_loop(trip, spot, from, to);
+    case SPOT_BLOCK: return route_of_block(trip, spot, from, to);
+    case SPOT_IF: return route_of_branches(trip, spot, from, to);
+    case SPOT_SEQUENCE: return route_of_parts(trip, spot, 0, from, to);
+    default: return route_of_write(trip, spot, from);
+    }
+}
+
+/* How many steps the first parts take. */
+static Term *steps_of_parts(const Trip *trip, int count)
+{
+    Term *steps = trip->outline->terms->zero;
+    for (int i = 0; i < count; i++)
+        if (leg_of(trip->supply, trip->supply->parts.at[i])->writes)
+            steps = term_max(trip->outline->terms, steps, end_of(trip, trip->supply->parts.at[i]));
+    return steps;
+}
+
+/* It starts from what the lesson of the part before has taught. */
+static Id route_of_lesson(Trip trip, int at, WriteSet earlier)
+{
+    Supply *supply = trip.supply;
+    Spot *part = supply->parts.at[at];
+    WriteSet sharing = writes_sharing(supply, trip.active);
+    Mark known = settled(&trip, steps_of_parts(&trip, at));
+    Mark from = earlier & sharing ? known : (Mark){0};
+    Mark to = settled(&trip, steps_of_parts(&trip, at + 1));
+    Term *reaches = earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
+    trip.given = term_and(trip.outline->terms, trip.given, reaches);
+    Id route = route_through(trip, part, from, to);
+    if (reaches == trip.outline->terms->one && ir_get(trip.outline->ir, route).k != ROUTE_EACH &&
+        ir_get(trip.outline->ir, route).k != ROUTE_STORE)
+        return route;
+    return route_node(&trip, ROUTE_CASES, (Mark){0}, to, outline_condition(trip.outline, reaches), route,
+                      route_node(&trip, ROUTE_MISS, known, to, NIL, NIL, NIL));
+}
+
+Id supply_lesson(Survey *survey, Supply *supply, int part)
+{
+    Outline *outline = &survey->outline;
+    if (supply->lessons[part] != NIL)
+        return supply->lessons[part];
+    WriteSet here = leg_of(supply, supply->parts.at[part])->writes;
+    WriteSet earlier = 0;
+    for (int i = 0; i < part; i++)
+        earlier |= leg_of(supply, supply->parts.at[i])->writes;
+    Box box = supply_box(outline, supply, (earlier | here) & ~supply->steps);
+    Trip trip = {survey, outline, supply, here, box_holds_cell(outline, box, supply->target)};
+    Id route = route_of_lesson(trip, part, earlier);
+    bool is_final = part + 1 == supply->parts.count;
+    Id claim = plan_node(outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
+                         is_final ? supply->claimed.definition : supply->own, box_ranges(outline, box),
+                         is_final ? NIL : outline_index(outline, steps_of_parts(&trip, part + 1)), NIL);
+    return supply->lessons[part] =
+               plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);
+}

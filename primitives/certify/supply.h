@@ -1,0 +1,129 @@
+/* What the first parts of a sequence leave in one target, for the parts after them to read. A parameter also
+ * has a supply from the whole body. */
+#ifndef PRIMITIVES_CERTIFY_SUPPLY_H
+#define PRIMITIVES_CERTIFY_SUPPLY_H
+#include "primitives/certify/outline.h"
+#include "primitives/certify/planner.h"
+#include "primitives/kernel/walk.h"
+
+typedef struct Supply Supply;
+typedef ARRAY(Supply *) SupplyList;
+
+typedef struct {
+    Spot *spot;
+    Spot *part;      /* of the supply */
+    bool is_step;    /* it takes the cell one step on; else it gives the first value */
+    uint64_t shares; /* a bit for each write of the supply that may store to the same cell */
+    Inverse guess;   /* the loops from `guessed` down, by the cell */
+    const Spot *guessed;
+    Term *doubt; /* what its lesson's box leaves open of whether it stores to the cell */
+} Write;
+
+/* A set of a supply's writes. */
+typedef uint64_t WriteSet;
+enum { MAX_WRITES = 64 };
+
+/* How a cell's route passes a statement. Steps are over the counters of the loops that take them. */
+typedef struct {
+    WriteSet writes;        /* those under it */
+    RouteKind kind;         /* of a loop */
+    Term *key;              /* the counter of the one iteration that matters */
+    Term *position, *steps; /* how many come before the statement, and how many it takes */
+} Leg;
+
+struct Supply {
+    Target *target;
+    Spot *sequence; /* NULL for the whole body */
+    SpotList parts; /* those that write the target */
+    ARRAY(Write) writes;
+    WriteSet steps; /* the writes that are steps */
+    Leg *legs;      /* by the number of the spot */
+    Term *count;    /* of steps */
+    Id own;         /* its definition */
+    Restatement claimed;
+    Id *lessons; /* one for each part */
+};
+
+#define FOR_EACH_WRITE(write, supply, set)                                                                   \
+    for (Write * (write) = (supply)->writes.at; (write) < (supply)->writes.at + (supply)->writes.count;      \
+         (write)++)                                                                                          \
+        if ((set)&write_bit(supply, write))
+
+static inline WriteSet write_bit(const Supply *supply, const Write *write)
+{
+    return (WriteSet)1 << (write - supply->writes.at);
+}
+
+/* The set must not be empty. */
+static inline Write *first_write(const Supply *supply, WriteSet set)
+{
+    return &supply->writes.at[__builtin_ctzll(set)];
+}
+
+static inline Leg *leg_of(const Supply *supply, const Spot *spot)
+{
+    return &supply->legs[spot->number];
+}
+
+typedef struct {
+    Outline outline;
+    Planner *planner;
+    Restater *restater;
+    void *context;
+    SupplyList supplies;
+} Survey;
+
+/* planner.c */
+
+/* What a write's load of another target reads, or NULL for the buffer as it was at the start. */
+Supply *supply_for_load(Survey *survey, const Spot *write, Id buffer);
+
+/* The variable for the value so far of a definition's first or second member. */
+Id planner_accumulator(Planner *planner, Dtype type, int position);
+
+/* legs.c */
+
+/* Finds the writes and the legs. */
+void supply_chart(Outline *outline, Supply *supply);
+
+/* The values of some counters at which a write stores to the cell. */
+typedef struct {
+    Inverse inverse;
+    Term *reaches;   /* it does store to the cell there */
+    Term *permitted; /* the part of that which says that predicates and branches let it */
+} Solution;
+
+/* Solves for the loops from `top` down. Given a supply, the loops that take its steps are known instead, and
+ * T.init is taken to run in each. */
+Solution write_solve(Outline *outline, Spot *write, Spot *top, const Supply *stepping);
+
+/* The writes that may store to a cell that one of these does. */
+WriteSet writes_sharing(const Supply *supply, WriteSet writes);
+
+/* boxes.c */
+
+/* Inclusive; two tuples. */
+typedef struct {
+    Term *lo, *hi;
+} Box;
+
+/* Around the cells that these writes store to, in one run of the supply's parts. */
+Box supply_box(Outline *outline, const Supply *supply, WriteSet writes);
+
+/* Around all that the function stores to. */
+Box target_box(Outline *outline, const Target *target);
+
+Term *box_holds_cell(Outline *outline, Box box, const Target *target);
+Id box_ranges(Outline *outline, Box box);
+
+/* tensors.c */
+
+/* Sets `own` and `claimed`. */
+void supply_define(Survey *survey, Supply *supply);
+
+/* routes.c */
+
+/* The lesson of one of the supply's parts. */
+Id supply_lesson(Survey *survey, Supply *supply, int part);
+
+#endif
