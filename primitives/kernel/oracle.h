@@ -9,6 +9,7 @@
 struct Oracle {
     Pool *pool;
     Deadline deadline;
+    struct Query *query; /* at first NULL: what is kept from one question to the next */
 };
 
 #endif

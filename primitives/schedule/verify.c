@@ -93,7 +93,7 @@ void schedule_verify(Schedule *s, Id before)
     if (s->waived)
         return;
 #endif
-    Oracle oracle = {s->pool, s->deadline};
+    Oracle oracle = {.pool = s->pool, .deadline = s->deadline};
     Core core = {&s->ir->arena, &oracle};
     Proposal proposal = {before, schedule_function(s), s->tiling, s->owners, NIL, {0}};
     if (s->tiling.flat != ERR || s->primitive->adds_concurrency)

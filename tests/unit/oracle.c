@@ -7,7 +7,8 @@
 
 #include <cmocka.h>
 
-enum { ROUNDS = 3000, LEAST_ACCEPTED = ROUNDS / 20 };
+/* The questions of a round go to one oracle, and share some of their facts. */
+enum { ROUNDS = 1000, QUESTIONS = 8, LEAST_ACCEPTED = ROUNDS * QUESTIONS / 20 };
 
 /* In int8, so that overflow is common. The second variable's range may depend on the first. */
 typedef struct {
@@ -94,19 +95,26 @@ static bool holds(const Round *round, Formula formula)
     return by_form[formula.form];
 }
 
-static Facts draw_facts(Round *round)
+/* Draws the facts from the one at `kept` on anew. */
+static void draw_facts(Round *round, Facts *facts, int kept)
 {
     Ir *ir = round->ir;
-    Id start = ir_int(ir, TYPE_INT8, chance_below(&round->chance, 5) - 2);
-    Id extent = ir_int(ir, TYPE_INT8, 1 + chance_below(&round->chance, 6));
-    Facts facts = {3, {{FORM_WITHIN, TYPE_VOID, round->variables[0], start, extent, NIL}}};
-    facts.at[1] = (Formula){FORM_WITHIN, TYPE_VOID, round->variables[1], ir_int(ir, TYPE_INT8, 0), NIL, NIL};
-    facts.at[1].c = draw_integer(round, chance_below(&round->chance, 2), 1);
-    facts.at[0].type = chance_percent(&round->chance, 50) ? TYPE_INT8 : TYPE_VOID;
-    if (chance_percent(&round->chance, 25))
-        facts.at[1] = (Formula){FORM_EQUAL, .a = round->variables[1], .b = facts.at[1].c};
-    facts.at[2] = (Formula){FORM_TRUE, .a = chance_below(&round->chance, 2) ? draw_condition(round, 1) : NIL};
-    return facts;
+    Chance *chance = &round->chance;
+    if (kept < 1) {
+        Id start = ir_int(ir, TYPE_INT8, chance_below(chance, 5) - 2);
+        Id extent = ir_int(ir, TYPE_INT8, 1 + chance_below(chance, 6));
+        int type = chance_percent(chance, 50) ? TYPE_INT8 : TYPE_VOID;
+        facts->at[0] = (Formula){FORM_WITHIN, type, round->variables[0], start, extent, NIL};
+    }
+    if (kept < 2) {
+        Id start = chance_percent(chance, 50) ? ir_int(ir, TYPE_INT8, 0) : round->variables[0];
+        Id extent = draw_integer(round, chance_below(chance, 2), 1);
+        facts->at[1] = (Formula){FORM_WITHIN, TYPE_VOID, round->variables[1], start, extent, NIL};
+        if (chance_percent(chance, 25))
+            facts->at[1] = (Formula){FORM_EQUAL, .a = round->variables[1], .b = extent};
+    }
+    facts->at[2] = (Formula){FORM_TRUE, .a = draw_condition(round, 1)};
+    facts->count = 2 + chance_below(chance, 2);
 }
 
 /* At how many points the facts hold. The goal must hold at each. */
@@ -115,7 +123,8 @@ static int points_checked(Round *round, const Facts *facts, Formula goal)
     int points = 0;
     for (round->point[0] = -2; round->point[0] < 8; round->point[0]++)
         for (round->point[1] = INT8_MIN; round->point[1] <= INT8_MAX; round->point[1]++)
-            if (holds(round, facts->at[0]) && holds(round, facts->at[1]) && holds(round, facts->at[2])) {
+            if (holds(round, facts->at[0]) && holds(round, facts->at[1]) &&
+                (facts->count < 3 || holds(round, facts->at[2]))) {
                 assert_true(holds(round, goal));
                 points++;
             }
@@ -128,22 +137,25 @@ static void what_follows_holds_at_every_point(void **state)
     int accepted = 0;
     for (int seed = 0; seed < ROUNDS; seed++) {
         Pool *pool = pool_new(NULL);
-        Oracle oracle = {pool, {.at = clock_seconds() + 600}};
+        Oracle oracle = {.pool = pool, .deadline = {.at = clock_seconds() + 600}};
         Round round = {chance_of((uint64_t)seed, 0), ir_new(pool),
                        .numbers = numbers_new(pool, FUNCTIONS_OPAQUE, oracle.deadline)};
         for (int i = 0; i < 2; i++)
             round.variables[i] = operation(&round, OP_VAR, TYPE_INT8, NIL, NIL);
-        Facts facts = draw_facts(&round);
-        Formula goal = {chance_below(&round.chance, FORM_SPANS + 1), TYPE_INT8, .a = NIL};
-        goal.a = draw_integer(&round, 1 + seed % 2, 2);
-        goal.b = draw_integer(&round, 0, 2);
-        goal.c = draw_integer(&round, 0, 2);
-        goal.d = draw_integer(&round, 0, 2);
-        if (oracle_implies((Core){&round.ir->arena, &oracle}, facts, goal))
-            accepted += points_checked(&round, &facts, goal) > 0;
+        Facts facts = {0};
+        for (int question = 0; question < QUESTIONS; question++) {
+            draw_facts(&round, &facts, question == 0 ? 0 : chance_below(&round.chance, 3));
+            Formula goal = {chance_below(&round.chance, FORM_SPANS + 1), TYPE_INT8, .a = NIL};
+            goal.a = draw_integer(&round, 1 + seed % 2, 2);
+            goal.b = draw_integer(&round, 0, 2);
+            goal.c = draw_integer(&round, 0, 2);
+            goal.d = draw_integer(&round, 0, 2);
+            if (oracle_implies((Core){&round.ir->arena, &oracle}, facts, goal))
+                accepted += points_checked(&round, &facts, goal) > 0;
+        }
         pool_free(pool);
     }
-    assert_in_range(accepted, LEAST_ACCEPTED, ROUNDS);
+    assert_in_range(accepted, LEAST_ACCEPTED, ROUNDS * QUESTIONS);
 }
 
 int main(void)
