@@ -1,5 +1,6 @@
 #include "primitives/kernel/known.h"
 
+#include "primitives/kernel/boxes.h"
 #include "primitives/kernel/frames.h"
 
 Known known_past(const Arena *arena, Known known, Id statement)
@@ -16,14 +17,8 @@ static bool claim_lacks(const Arena *arena, Id id, Id variable)
     Node claim = node_fields(arena, id);
     if (id == NIL || claim.k == CLAIM_UNTOUCHED)
         return true;
-    int rank = definition_read(arena, claim.a).rank;
-    for (int j = 0; j < rank; j++) {
-        Node range = node_fields(arena, list_at(arena, claim.b, j));
-        if (!value_lacks(arena, range.a, variable, SCAN_DEPTH) ||
-            !value_lacks(arena, range.b, variable, SCAN_DEPTH))
-            return false;
-    }
-    return rank >= 0 && (claim.k == CLAIM_FINAL || value_lacks(arena, claim.c, variable, SCAN_DEPTH));
+    return box_lacks(arena, id, variable) &&
+           (claim.k == CLAIM_FINAL || value_lacks(arena, claim.c, variable, SCAN_DEPTH));
 }
 
 Known known_without(const Arena *arena, Known known, Id variable)

@@ -1,22 +1,7 @@
 #include "primitives/kernel/reads.h"
 
+#include "primitives/kernel/boxes.h"
 #include "primitives/kernel/conditions.h"
-
-static bool box_holds(Core core, Facts facts, Id id, Id indices)
-{
-    Node claim = node_fields(core.arena, id);
-    int rank = definition_read(core.arena, claim.a).rank;
-    if (rank < 0 || !indices_number(core.arena, indices, rank))
-        return false;
-    for (int j = 0; j < rank; j++) {
-        Node range = node_fields(core.arena, list_at(core.arena, claim.b, j));
-        if (!facts_imply(
-                core, facts,
-                (Formula){FORM_WITHIN, TYPE_VOID, list_at(core.arena, indices, j), range.a, range.b, NIL}))
-            return false;
-    }
-    return true;
-}
 
 static bool claim_covers(Core core, Facts facts, Id id, Id j)
 {
