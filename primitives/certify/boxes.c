@@ -28,19 +28,24 @@ static Ends plus_multiple(Terms *terms, Ends total, Ends ends, Term *factor)
                   term_add(terms, total.hi, term_mul(terms, falls ? ends.lo : ends.hi, factor))};
 }
 
+static Ends ends_of_remainder(const Sweep *sweep, Term *dividend, Ends ends, Term *divisor)
+{
+    Terms *terms = sweep->terms;
+    Term *quotient = term_div(terms, dividend, divisor);
+    if (varies(sweep, quotient))
+        return (Ends){terms->zero, term_offset(terms, divisor, -1)};
+    return plus_multiple(terms, ends, (Ends){quotient, quotient}, term_scale(terms, divisor, -1));
+}
+
 static Ends ends_of_sum(const Sweep *sweep, Term *sum)
 {
     Terms *terms = sweep->terms;
     Modulo modulo;
-    if (sum_find_modulo(terms, sum, &modulo)) {
-        Ends digit = {terms->zero, term_offset(terms, modulo.divisor, -1)};
-        if (!varies(sweep, term_div(terms, modulo.dividend, modulo.divisor))) {
-            Term *carried = term_mul(terms, term_div(terms, modulo.dividend, modulo.divisor), modulo.divisor);
-            digit = ends_of(sweep, modulo.dividend);
-            digit = (Ends){term_sub(terms, digit.lo, carried), term_sub(terms, digit.hi, carried)};
-        }
-        return plus_multiple(terms, ends_of(sweep, modulo.rest), digit, modulo.factor);
-    }
+    if (sum_find_modulo(terms, sum, &modulo))
+        return plus_multiple(
+            terms, ends_of(sweep, modulo.rest),
+            ends_of_remainder(sweep, modulo.dividend, ends_of(sweep, modulo.dividend), modulo.divisor),
+            modulo.factor);
     Ends total = {term_constant(terms, sum->k), term_constant(terms, sum->k)};
     for (int i = 0; i < sum->count; i++)
         total = plus_multiple(terms, total, ends_of(sweep, sum->args[i]),
@@ -69,6 +74,44 @@ static Ends ends_of(const Sweep *sweep, Term *term)
         hi[i] = ends.hi;
     }
     return (Ends){term_with_args(terms, term, lo), term_with_args(terms, term, hi)};
+}
+
+/* An index as it is written shows its remainders, which its normal form may hide. */
+static Ends written_ends(Outline *outline, const Sweep *sweep, Id index)
+{
+    Terms *terms = outline->terms;
+    Node node = ir_get(outline->ir, index);
+    Term *term = outline_term(outline, index);
+    Id binding = node.op == OP_VAR ? *lookup_node(outline->pool, &outline->bindings, index) : NIL;
+    if (binding != NIL || node.op == OP_CAST)
+        return written_ends(outline, sweep, node.op == OP_CAST ? node.a : binding);
+    Ends normal = ends_of(sweep, term);
+    if (!varies(sweep, term) || node.op < OP_ADD || node.op > OP_FLOOR_MOD || term->kind == TERM_VARIABLE)
+        return normal;
+    Ends left = written_ends(outline, sweep, node.a);
+    Ends right = written_ends(outline, sweep, node.b);
+    Ends ends = normal;
+    if (node.op == OP_ADD || node.op == OP_SUB)
+        ends = plus_multiple(terms, left, right, term_constant(terms, node.op == OP_ADD ? 1 : -1));
+    else if (node.op == OP_MUL && right.lo == right.hi)
+        ends = plus_multiple(terms, (Ends){terms->zero, terms->zero}, left, right.lo);
+    else if (node.op == OP_FLOOR_DIV && right.lo == right.hi)
+        ends = (Ends){term_div(terms, left.lo, right.lo), term_div(terms, left.hi, right.lo)};
+    else if (node.op == OP_FLOOR_MOD && right.lo == right.hi)
+        ends = ends_of_remainder(sweep, outline_term(outline, node.a), left, right.lo);
+    return (Ends){term_le(terms, ends.lo, normal.lo) == terms->one ? normal.lo : ends.lo,
+                  term_le(terms, normal.hi, ends.hi) == terms->one ? normal.hi : ends.hi};
+}
+
+/* The lesser or the greater, without a choice where the solver can tell. */
+static Term *extreme(Outline *outline, TermKind kind, Term *a, Term *b)
+{
+    Terms *terms = outline->terms;
+    if (outline_proves(outline, terms->one, term_le(terms, a, b)))
+        return kind == TERM_MIN ? a : b;
+    if (outline_proves(outline, terms->one, term_le(terms, b, a)))
+        return kind == TERM_MIN ? b : a;
+    return kind == TERM_MIN ? term_min(terms, a, b) : term_max(terms, a, b);
 }
 
 static Sweep sweep_new(Terms *terms, Term *variables)
@@ -152,9 +195,13 @@ static Box write_box(Outline *outline, Spot *write, Spot *top)
     Sweep loops = sweep_of_loops(outline, spot_loops(outline, top, write));
     Sweep box = sweep_new(terms, target->cell);
     for (int i = 0; i < rank; i++) {
-        Ends ends = ends_of(&loops, write->index->args[i]);
-        box.lo[i] = term_max(terms, ends.lo, terms->zero);
-        box.hi[i] = term_min(terms, ends.hi, term_offset(terms, target->shape->args[i], -1));
+        Ends ends = written_ends(outline, &loops, list_item(outline->ir, write->indices, i));
+        Term *last = term_offset(terms, target->shape->args[i], -1);
+        box.lo[i] = extreme(outline, TERM_MAX, ends.lo, terms->zero);
+        /* A loop over an axis that a size splits is taken to cover it. */
+        bool is_whole = ends.hi->flags & HAS_SIZE && term_is_over_sizes(ends.hi) && ends.lo == terms->zero &&
+                        !outline_proves(outline, terms->one, term_le(terms, ends.hi, last));
+        box.hi[i] = is_whole ? last : extreme(outline, TERM_MIN, ends.hi, last);
     }
     if (spot_conditions(outline, top, write) != terms->one) {
         Term *permitted = write_solve(outline, write, top, NULL).permitted;

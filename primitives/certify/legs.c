@@ -114,7 +114,8 @@ Solution write_solve(Outline *outline, Spot *write, Spot *top, const Supply *ste
         terms, &inverse, stepping ? spot_conditions(outline, top, write) : runs(outline, top, write));
     Term *hits = term_eq(terms, inverse_carry(terms, &inverse, write->index), write->target->cell);
     Term *in_range = variables_admit(terms, inverse.unknowns, inverse.values);
-    return (Solution){inverse, term_and(terms, permitted, term_and(terms, hits, in_range)), permitted};
+    permitted = term_and(terms, permitted, hits);
+    return (Solution){inverse, term_and(terms, permitted, in_range), permitted};
 }
 
 /* The last iteration in which the write stores to the cell. One guess serves the loops inside too, as long as

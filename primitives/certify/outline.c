@@ -218,6 +218,7 @@ static void read_write(Outline *outline, Spot *write, Node one, Node other)
         shape_target(outline, target);
     write->kind = SPOT_WRITE;
     write->target = target;
+    write->indices = one.b;
     write->index = required_tuple(outline, one.b);
     if (target->buffers[0] != one.a || target->buffers[1] != other.a ||
         write->index != required_tuple(outline, other.b))
@@ -262,6 +263,7 @@ static void read_block(Outline *outline, Spot *block, Node node)
         Node iterator = ir_get(ir, item);
         Term *value = required_term(outline, iterator.c);
         define(outline, iterator.a, value);
+        *lookup_node(outline->pool, &outline->bindings, iterator.a) = iterator.c;
         if (iterator.k == ITERATOR_REDUCE && stage.c != NIL)
             PUSH(outline->pool, offsets,
                  term_sub(terms, value, required_term(outline, ir_get(ir, iterator.b).a)));

@@ -32,7 +32,8 @@ struct Spot {
 
     /* Of a write: one store, or one to each buffer of a pair */
     Target *target;
-    Term *index; /* a tuple */
+    Id indices;
+    Term *index; /* the same as a tuple */
     Id values[2];
     ARRAY(Id) loads;
 };
@@ -51,6 +52,7 @@ typedef struct {
     ARRAY(Target *) targets;
     Lookup meanings; /* from a variable to 1 + an index into `values` */
     TermList values;
+    Lookup bindings;  /* from a block's iterator to its binding */
     Lookup lets;      /* from a let's variable to its value */
     Lookup expressed; /* from the id of a term to its node */
     Lookup inverted;  /* from the id of a system of equations to 1 + an index into `inverses` */

@@ -11,8 +11,9 @@ typedef struct {
     Survey *survey;
     Outline *outline;
     Supply *supply;
-    WriteSet active; /* the writes that may store to the cell */
-    Term *given;     /* holds of the cell here */
+    WriteSet earlier; /* the writes of the parts that other lessons are about */
+    WriteSet active;  /* the writes that may store to the cell */
+    Term *given;      /* the conditions of the cases around */
 } Trip;
 
 static Mark settled(const Trip *trip, Term *steps)
@@ -51,6 +52,20 @@ static Term *end_of(const Trip *trip, const Spot *spot)
 {
     const Leg *leg = leg_of(trip->supply, spot);
     return term_add(trip->outline->terms, leg->position, leg->steps);
+}
+
+static Trip trip_where(Trip trip, Term *condition)
+{
+    trip.given = term_and(trip.outline->terms, trip.given, condition);
+    return trip;
+}
+
+/* A step goes with the last of the first values that it may follow. */
+static Trip trip_without(Trip trip, WriteSet missed)
+{
+    WriteSet firsts = ~trip.supply->steps & (trip.active | trip.earlier);
+    trip.active &= ~missed & writes_sharing(trip.supply, firsts & ~missed);
+    return trip;
 }
 
 static Id route_through(Trip trip, Spot *spot, Mark from, Mark to);
@@ -106,8 +121,7 @@ static Id route_of_branches(Trip trip, Spot *spot, Mark from, Mark to)
 {
     Id routes[2];
     for (int i = 0; i < 2; i++) {
-        Trip inner = trip;
-        inner.given = term_and(trip.outline->terms, trip.given, spot->parts.at[i]->condition);
+        Trip inner = trip_where(trip, spot->parts.at[i]->condition);
         routes[i] = route_node(&trip, ROUTE_BRANCH, from, to, NIL,
                                route_through(inner, spot->parts.at[i], from, to), NIL);
     }
@@ -160,19 +174,9 @@ static Term *part_reaches(const Trip *trip, Spot *part)
     return any;
 }
 
-static Trip trip_where(Trip trip, Term *condition, WriteSet active)
-{
-    trip.given = term_and(trip.outline->terms, trip.given, condition);
-    trip.active &= active;
-    trip.active &= writes_sharing(trip.supply, trip.active & ~trip.supply->steps) |
-                   (trip.active & ~trip.supply->steps ? 0 : active);
-    return trip;
-}
-
 /* The parts of a sequence from the one at `at` on. */
 static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
 {
-    Terms *terms = trip.outline->terms;
     Spot *part = sequence->parts.at[at];
     WriteSet here = active_under(&trip, part);
     WriteSet later = 0;
@@ -183,9 +187,9 @@ static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
     WriteSet sharing = writes_sharing(trip.supply, here);
     if (here && (later & ~sharing)) {
         Term *reaches = part_reaches(&trip, part);
-        Id inside = route_of_parts(trip_where(trip, reaches, sharing), sequence, at, from, to);
-        Id outside =
-            route_of_parts(trip_where(trip, term_not(terms, reaches), ~here), sequence, at, from, to);
+        Id inside = route_of_parts(trip_without(trip_where(trip, reaches), trip.active & ~sharing), sequence,
+                                   at, from, to);
+        Id outside = route_of_parts(trip_without(trip, here), sequence, at, from, to);
         return route_node(&trip, ROUTE_CASES, from, to, outline_condition(trip.outline, reaches), inside,
                           outside);
     }
@@ -205,27 +209,29 @@ static Id route_of_write(Trip trip, Spot *write, Mark from)
                       mark_at(&trip, from, end_of(&trip, write)), NIL, NIL, NIL);
 }
 
-/* What is not given, but can be told here, of whether the statement's steps are the cell's. A T.init among them
- * decides, since it may run where the steps do not. */
+static bool has_conjunct(Terms *terms, Term *all, Term *part)
+{
+    return term_and(terms, all, part) == all;
+}
+
+/* What all of the statement's writes need, if that is in doubt and can be told before it runs. */
 static Term *open_condition(const Trip *trip, Spot *spot)
 {
     Outline *outline = trip->outline;
     Terms *terms = outline->terms;
-    WriteSet steps = active_under(trip, spot) & trip->supply->steps;
-    WriteSet firsts = active_under(trip, spot) & ~steps;
-    if (!steps || (steps & (steps - 1)) || (firsts & (firsts - 1)))
-        return terms->one;
-    Write *write = first_write(trip->supply, firsts ? firsts : steps);
-    if (!write->doubt) {
-        Term *reaches = write_solve(outline, write->spot, write->part, trip->supply).reaches;
-        write->doubt = outline_unproved(outline, trip->given, reaches);
-    }
-    Term *inner = loop_counters(outline, spot_loops(outline, spot, write->spot));
+    WriteSet writes = active_under(trip, spot);
+    const Write *one = first_write(trip->supply, writes);
     Term *open = terms->one;
-    for (int i = 0; i < conjunct_count(write->doubt); i++)
-        if (!term_mentions(terms, conjunct(write->doubt, i), inner))
-            open = term_and(terms, open, conjunct(write->doubt, i));
-    return term_and(terms, trip->given, open) == trip->given ? terms->one : open;
+    for (int i = 0; (writes & trip->supply->steps) && i < conjunct_count(one->doubt); i++) {
+        Term *part = conjunct(one->doubt, i);
+        bool is_open =
+            !has_conjunct(terms, trip->given, part) &&
+            !term_mentions(terms, part, loop_counters(outline, spot_loops(outline, spot, one->spot)));
+        FOR_EACH_WRITE(write, trip->supply, writes)
+        is_open &= has_conjunct(terms, write->doubt, part);
+        open = is_open ? term_and(terms, open, part) : open;
+    }
+    return open;
 }
 
 static Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
@@ -235,7 +241,7 @@ static Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
     Term *open = from.steps ? open_condition(&trip, spot) : trip.outline->terms->one;
     if (open != trip.outline->terms->one)
         return route_node(&trip, ROUTE_CASES, from, to, outline_condition(trip.outline, open),
-                          route_through(trip_where(trip, open, trip.active), spot, from, to), NIL);
+                          route_through(trip_where(trip, open), spot, from, to), NIL);
     switch (spot->kind) {
     case SPOT_LOOP: return route_of_loop(trip, spot, from, to);
     case SPOT_BLOCK: return route_of_block(trip, spot, from, to);
@@ -256,22 +262,35 @@ static Term *steps_of_parts(const Trip *trip, int count)
 }
 
 /* It starts from what the lesson of the part before has taught. */
-static Id route_of_lesson(Trip trip, int at, WriteSet earlier)
+static Id route_of_lesson(Trip trip, int at)
 {
     Supply *supply = trip.supply;
     Spot *part = supply->parts.at[at];
     WriteSet sharing = writes_sharing(supply, trip.active);
     Mark known = settled(&trip, steps_of_parts(&trip, at));
-    Mark from = earlier & sharing ? known : (Mark){0};
+    Mark from = trip.earlier & sharing ? known : (Mark){0};
     Mark to = settled(&trip, steps_of_parts(&trip, at + 1));
-    Term *reaches = earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
-    trip.given = term_and(trip.outline->terms, trip.given, reaches);
-    Id route = route_through(trip, part, from, to);
+    Term *reaches = trip.earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
+    Id route = route_through(trip_where(trip, reaches), part, from, to);
     if (reaches == trip.outline->terms->one && ir_get(trip.outline->ir, route).k != ROUTE_EACH &&
         ir_get(trip.outline->ir, route).k != ROUTE_STORE)
         return route;
     return route_node(&trip, ROUTE_CASES, (Mark){0}, to, outline_condition(trip.outline, reaches), route,
                       route_node(&trip, ROUTE_MISS, known, to, NIL, NIL, NIL));
+}
+
+/* Each cell of the box is to get a first value, so what those stores need is not in doubt. */
+static void find_doubts(Trip trip, Box box, WriteSet firsts)
+{
+    Outline *outline = trip.outline;
+    Terms *terms = outline->terms;
+    Term *given = terms->zero;
+    FOR_EACH_WRITE(write, trip.supply, trip.supply->steps ? firsts : 0)
+    given = term_or(terms, given, write_solve(outline, write->spot, write->part, NULL).reaches);
+    given = term_and(terms, given, box_holds_cell(outline, box, trip.supply->target));
+    FOR_EACH_WRITE(write, trip.supply, trip.active & trip.supply->steps ? trip.active : 0)
+    write->doubt =
+        outline_unproved(outline, given, write_solve(outline, write->spot, write->part, trip.supply).reaches);
 }
 
 Id supply_lesson(Survey *survey, Supply *supply, int part)
@@ -283,9 +302,11 @@ Id supply_lesson(Survey *survey, Supply *supply, int part)
     WriteSet earlier = 0;
     for (int i = 0; i < part; i++)
         earlier |= leg_of(supply, supply->parts.at[i])->writes;
-    Box box = supply_box(outline, supply, (earlier | here) & ~supply->steps);
-    Trip trip = {survey, outline, supply, here, box_holds_cell(outline, box, supply->target)};
-    Id route = route_of_lesson(trip, part, earlier);
+    WriteSet firsts = (earlier | here) & ~supply->steps;
+    Box box = supply_box(outline, supply, firsts);
+    Trip trip = {survey, outline, supply, earlier, here, outline->terms->one};
+    find_doubts(trip, box, firsts);
+    Id route = route_of_lesson(trip, part);
     bool is_final = part + 1 == supply->parts.count;
     Id claim = plan_node(outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
                          is_final ? supply->claimed.definition : supply->own, box_ranges(outline, box),

@@ -90,7 +90,7 @@ void supply_chart(Outline *outline, Supply *supply);
 typedef struct {
     Inverse inverse;
     Term *reaches;   /* it does store to the cell there */
-    Term *permitted; /* the part of that which says that predicates and branches let it */
+    Term *permitted; /* the part of that which does not say that the counters are in range */
 } Solution;
 
 /* Solves for the loops from `top` down. Given a supply, the loops that take its steps are known instead, and

@@ -14,37 +14,47 @@ typedef struct {
     ARRAY(ClockDigit) clock_digits;
 } Closing;
 
+/* A remainder by a size would be multiplied out, and its parts might overflow. So it gets a name. */
+static Term *named_digit(Outline *outline, Term *digit, Term *extent)
+{
+    return digit->flags & HAS_SIZE ? outline_counter(outline, outline_index(outline, digit), extent) : digit;
+}
+
+static Term *by_clock(const Closing *closing, Term *term)
+{
+    return term_replace(closing->survey->outline.terms, term, closing->counters, closing->digits);
+}
+
 static void read_clock(Closing *closing, Term *clock)
 {
     Outline *outline = &closing->survey->outline;
     Terms *terms = outline->terms;
     const Supply *supply = closing->supply;
     SpotList loops = spot_loops(outline, closing->write->part, closing->write->spot);
+    bool takes_all = (supply->steps & (supply->steps - 1)) == 0;
+    Term *rest = clock; /* the steps since `origin` */
     Term *origin = terms->zero;
-    Term *in_range = terms->one;
     for (int i = 0; i < loops.count; i++) {
         const Spot *loop = loops.at[i];
         const Leg *leg = leg_of(supply, loop);
         if (leg->kind != ROUTE_EACH)
             continue;
-        Term *weight = leg_of(supply, loop->parts.at[0])->steps;
+        const Leg *body = leg_of(supply, loop->parts.at[0]);
         Term *extent = term_ceiling(terms, loop->extent);
-        origin = term_replace(terms, leg->position, closing->counters, closing->digits);
-        Term *digit = term_div(terms, term_sub(terms, clock, origin), weight);
-        if (loops.at[i]->counter->kind == TERM_VARIABLE && leg->steps != supply->count)
-            in_range = term_and(terms, in_range, term_below(terms, digit, extent));
+        rest = term_sub(terms, rest, term_sub(terms, leg->position, origin));
+        Term *digit = term_div(terms, rest, body->steps);
+        if (!takes_all)
+            closing->reaches = term_and(terms, closing->reaches, term_below(terms, digit, extent));
         closing->counters = tuple_join(terms, closing->counters, TUPLE(terms, loop->counter));
-        closing->digits = tuple_join(terms, closing->digits, TUPLE(terms, digit));
+        closing->digits = tuple_join(terms, closing->digits,
+                                     TUPLE(terms, takes_all ? named_digit(outline, digit, extent) : digit));
         PUSH(outline->pool, closing->clock_digits,
-             (ClockDigit){loop->id, outline_index(outline, weight), outline_index(outline, extent)});
+             (ClockDigit){loop->id, outline_index(outline, body->steps), outline_index(outline, extent)});
+        rest = term_mod(terms, rest, body->steps);
+        origin = body->position;
     }
-    origin = term_replace(terms, leg_of(supply, closing->write->spot)->position, closing->counters,
-                          closing->digits);
-    closing->reaches = term_replace(terms, closing->reaches, closing->counters, closing->digits);
-    closing->reaches = term_and(terms, closing->reaches, term_eq(terms, origin, clock));
-    /* With one write, every step is in its loops. */
-    if (supply->steps & (supply->steps - 1))
-        closing->reaches = term_and(terms, closing->reaches, in_range);
+    Term *due = term_sub(terms, leg_of(supply, closing->write->spot)->position, origin);
+    closing->reaches = by_clock(closing, term_and(terms, closing->reaches, term_eq(terms, rest, due)));
 }
 
 static Closing closing_of(Survey *survey, const Supply *supply, const Write *write, Term *clock)
@@ -73,7 +83,7 @@ static Term *closed_term(const Closing *closing, Term *term)
         if (term_is_over_sizes(shift))
             return term_add(terms, closing->supply->target->cell->args[i], shift);
     }
-    return term_replace(terms, inverse_carry(terms, inverse, term), closing->counters, closing->digits);
+    return by_clock(closing, inverse_carry(terms, inverse, term));
 }
 
 static Id closed_variable(const Closing *closing, Id variable, Term *term)
