@@ -270,23 +270,60 @@ static inline void run_store(Machine *machine, const Step *step)
         cell_store(machine, step, storage_offset(machine, step->access), value);
 }
 
-/* [race] In another order, the init is due where the reduction has not yet written its accumulator. */
-static bool accumulator_is_fresh(Machine *machine, const Access *accumulator)
+static bool another_thread_wrote(const Machine *machine, Lanes threads, const History *history)
 {
+    for (; threads; threads &= threads - 1) {
+        int lane = __builtin_ctzll(threads);
+        if (machine->lanes[lane].start <= history->written &&
+            history->written < machine->lanes[lane].iteration)
+            return true;
+    }
+    return false;
+}
+
+static void check_regrouping(Machine *machine, const Regrouping *regrouping)
+{
+    Value direct = evaluate(machine, regrouping->direct);
+    Value merged = evaluate(machine, regrouping->merged);
+    if (!value_is_defined(direct) || !value_is_defined(merged) ||
+        !values_differ(machine->numbers, direct, merged))
+        return;
+    const Ir *ir = machine->plan->function.ir;
+    Id buffer = ir_get(ir, regrouping->store).a;
+    Dtype type = (Dtype)ir_get(ir, buffer).type;
+    machine->execution.cannot_regroup = true;
+    machine_fault(
+        machine, FAULT_RACE, "race", regrouping->store,
+        "threads cannot share this reduction: a step leaves %s in %s, but %s if its thread starts from "
+        "the init and then merges its result",
+        value_text(machine->pool, machine->numbers, direct, type), ir_text(ir, buffer),
+        value_text(machine->pool, machine->numbers, merged, type));
+}
+
+/* [race] In another order, the init is due where the reduction has not yet written its accumulator. */
+static bool init_is_due(Machine *machine, const Step *init)
+{
+    const Access *accumulator = init->access;
     int64_t indices[MAX_RANK];
     storage_indices(machine, accumulator, indices);
     const Storage *storage = &machine->plan->storages.at[accumulator->storage];
     const Memory *memory = &machine->memories[accumulator->storage];
     int64_t offset = machine->focus ? focus_offset(machine->focus, accumulator->storage, indices)
                                     : offset_of_indices(storage->rank, storage->shape, indices);
-    return offset < 0 || memory->histories[offset].writer != accumulator ||
-           memory->histories[offset].written < memory->born;
+    if (offset < 0 || memory->histories[offset].writer != accumulator ||
+        memory->histories[offset].written < memory->born)
+        return true;
+    for (const Regrouping *regrouping = init->regroupings; regrouping; regrouping = regrouping->next)
+        if (machine->conditions.order == THREADS_BACKWARD &&
+            another_thread_wrote(machine, regrouping->threads, &memory->histories[offset]))
+            check_regrouping(machine, regrouping);
+    return false;
 }
 
 static bool condition_holds(Machine *machine, const Step *step)
 {
     if (step->access && machine->conditions.order != THREADS_AS_WRITTEN)
-        return accumulator_is_fresh(machine, step->access);
+        return init_is_due(machine, step);
     return evaluate_decisive(machine, step->value, "a condition", step->id);
 }
 

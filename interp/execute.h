@@ -11,7 +11,7 @@ typedef struct {
 } Cell;
 
 /* [race] The order in which the threads of a reduction combine. In the last two, a reduction starts at
- * whichever of its instances comes first. */
+ * whichever of its instances comes first. The last also checks each Regrouping. */
 typedef enum { THREADS_AS_WRITTEN, THREADS_FORWARD, THREADS_BACKWARD } ThreadOrder;
 
 typedef struct {
@@ -41,8 +41,9 @@ typedef enum {
 typedef struct {
     Ending ending;
     Violation violation;
-    Cell undefined;     /* the cell of the result that is undefined, if that is the fault */
-    const char *reason; /* of a limit */
+    bool cannot_regroup; /* that is the fault: see Regrouping */
+    Cell undefined;      /* the cell of the result that is undefined, if that is the fault */
+    const char *reason;  /* of a limit */
     Numbers *numbers;
     Value **results; /* for each parameter, after a full run that ends well or with an undefined result */
     Value watched;

@@ -198,51 +198,6 @@ static Tail plan_branch(Planner *planner, Tail tail, Term *condition, Node branc
     return tail;
 }
 
-static bool mentions_accumulator(const Ir *ir, const Reduction *reduction, Id id)
-{
-    Node node = ir_get(ir, id);
-    if (node.op == OP_LOAD && node.a == reduction->accumulators.at->buffer)
-        return true;
-    return id != NIL && node.op != OP_BUFFER &&
-           (mentions_accumulator(ir, reduction, node.a) || mentions_accumulator(ir, reduction, node.b) ||
-            mentions_accumulator(ir, reduction, node.c));
-}
-
-/* [race] Whether the combiner is associative and commutative by its very form. */
-static bool combiner_is_plain(const Ir *ir, const Reduction *reduction)
-{
-    Node combiner = ir_get(ir, reduction->accumulators.at->combiner);
-    Op op = (Op)combiner.op;
-    if (reduction->accumulators.count > 1 ||
-        !(op == OP_ADD || op == OP_MUL || (OP_MIN <= op && op <= OP_BIT_XOR) || op == OP_AND || op == OP_OR))
-        return false;
-    bool on_left = reduction_accumulator_loaded(ir, reduction, combiner.a) == 0;
-    return (on_left || reduction_accumulator_loaded(ir, reduction, combiner.b) == 0) &&
-           !mentions_accumulator(ir, reduction, on_left ? combiner.b : combiner.a);
-}
-
-/* [race] Notes the threads that the block reduces across. Returns whether a second order must be tried. */
-static bool enter_reduction(Planner *planner, Id block)
-{
-    Context *here = &planner->here;
-    bool reorderable = false;
-    for (Level *level = here->level; planner->placement && level; level = level->parent) {
-        if (!level->concurrent || !placement_reduces_across(planner->placement, block, level->loop))
-            continue;
-        if (!here->reduction) {
-            Reduction reduction = reduction_across_threads(planner->pool, planner->ir, block);
-            here->reduction = pool_copy(planner->pool, &reduction, 1, sizeof reduction);
-            reorderable = !combiner_is_plain(planner->ir, &reduction);
-        }
-        here->reduced |= level_lane(level);
-        here->reduced_axes |= axis_mask(level->kind);
-        level->reorderable |= reorderable;
-    }
-    if (reorderable)
-        planner->plan->reorderable = block;
-    return reorderable;
-}
-
 /* [block] Binds the iterators, and returns whether every reduce iterator is at its domain's minimum. */
 static Term *bind_iterators(Planner *planner, Tail *tail, Block block)
 {
@@ -279,14 +234,17 @@ static Tail plan_block(Planner *planner, Tail tail, Id id)
         plan_allocation(planner, &inside, buffer);
     FOR_EACH (match, planner->ir, block.matches)
         plan_match(planner, &inside, match);
-    bool reorderable = enter_reduction(planner, id);
+    bool reorderable = reduction_enter(planner, id);
+    const Regrouping *regroupings = reorderable ? regroupings_plan(planner) : NULL;
     Tail init = inside;
     if (block.init != NIL)
         inside = plan_branch(planner, inside, first, (Node){.b = block.init}, id);
     bool has_init_step = inside != init && (*init)->kind == STEP_IF;
     inside = plan_statements(planner, inside, block.body);
-    if (reorderable && has_init_step && planner->plan->accesses.count > 0)
+    if (reorderable && has_init_step && planner->plan->accesses.count > 0) {
         (*init)->access = planner->plan->accesses.at[planner->plan->accesses.count - 1];
+        (*init)->regroupings = regroupings;
+    }
     return guard ? tail : inside;
 }
 

@@ -114,6 +114,14 @@ struct Term {
     bool follows_source; /* it only shifts, scales or casts that */
 };
 
+/* [race] A thread starts its share of a reduction from the init, so f(acc, f(init, x)) must be f(acc, x). */
+typedef struct Regrouping {
+    const struct Regrouping *next;
+    Id store;
+    Lanes threads;
+    Term *direct, *merged;
+} Regrouping;
+
 typedef enum { STEP_STORE, STEP_LOOP, STEP_IF, STEP_LET, STEP_DEPENDS_ON_TWIN } StepKind;
 
 /* A statement. A block becomes lets and ifs. */
@@ -130,8 +138,9 @@ struct Step {
     bool cannot_fault; /* the bounds of a loop */
     bool repeats;      /* an if that stands for a `while` */
     Id id;
-    int first_access;  /* a store reads at most the accesses from this one up to its own */
-    unsigned suspects; /* the suspect statements that it is part of */
+    const Regrouping *regroupings; /* of an init that is reordered */
+    int first_access;              /* a store reads at most the accesses from this one up to its own */
+    unsigned suspects;             /* the suspect statements that it is part of */
 };
 
 /* The value of a loop around a suspect instance. */

@@ -1,5 +1,6 @@
 /* Expressions and accesses. Whatever has an affine form that fits its type needs no check in a run. */
 #include "interp/planner.h"
+#include "spec/same.h"
 
 #include <math.h>
 
@@ -213,7 +214,10 @@ static Term *plan_unbound(Planner *planner, Id id)
 
 static Term *plan_load(Planner *planner, Id id)
 {
+    Term *replacement = planner->replacement;
+    planner->replacement = NULL;
     Access *access = access_of(planner, id);
+    planner->replacement = replacement;
     if (!access)
         return plan_unbound(planner, id);
     Term *term = term_new(planner, TERM_LOAD, id);
@@ -368,6 +372,8 @@ static Term *plan_operation(Planner *planner, Id id, bool checked)
 Term *term_of(Planner *planner, Id expression, bool checked)
 {
     Node node = ir_get(planner->ir, expression);
+    if (planner->replacement && expressions_same(planner->ir, expression, planner->replaced))
+        return planner->replacement;
     switch (node.op) {
     case OP_INT:
     case OP_FLOAT: return plan_constant(planner, value_of_literal(node), (Dtype)node.type);

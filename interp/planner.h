@@ -40,6 +40,10 @@ typedef struct {
     Context here;
     Lanes mentioned;
     unsigned found; /* suspect statements */
+
+    /* Unless NULL, it stands for each copy of `replaced` that is not in an index. */
+    Term *replacement;
+    Id replaced;
 } Planner;
 
 void planner_bind(Planner *planner, Id name, Meaning meaning);
@@ -60,6 +64,10 @@ Term *term_condition(Planner *planner, Op op, Dtype operand_type, Term *left, Te
 /* Of an OP_LOAD or an OP_STORE; NULL if nothing binds the buffer. */
 Access *access_of(Planner *planner, Id id);
 void planner_note_index(Planner *planner, const Term *index, int64_t extent);
+
+/* [race] Notes the threads that the block reduces across. Returns whether other orders must be tried. */
+bool reduction_enter(Planner *planner, Id block);
+const Regrouping *regroupings_plan(Planner *planner);
 
 /* Where the loop's remaining iterations are all guarded off; invalid if that is not known. */
 Affine loop_live_end(Slots *slots, const Step *loop);

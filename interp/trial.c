@@ -153,9 +153,11 @@ static Trial judge_orders(Attempt *attempt, const Plan *plan)
     if (forward.ending == ENDED_AT_LIMIT || backward.ending == ENDED_AT_LIMIT)
         trial =
             (Trial){.outcome = TRIAL_AT_LIMIT, .reason = forward.reason ? forward.reason : backward.reason};
+    else if (forward.ending == ENDED_WELL && backward.cannot_regroup)
+        trial = trial_of_ending(attempt->pool, &backward, TRIAL_REFUTED);
     else if (forward.ending == ENDED_WELL && backward.ending == ENDED_WELL)
         trial.outcome = results_compare(attempt, &forward, &backward, &difference);
-    if (trial.outcome == TRIAL_REFUTED)
+    if (trial.outcome == TRIAL_REFUTED && !backward.cannot_regroup)
         trial.violation = (Violation){FAULT_RACE, "race", reordered_position(plan),
                                       pool_format(attempt->pool,
                                                   "this reduction depends on the order in which its threads "
