@@ -227,15 +227,24 @@ Match series_match(Matcher *matcher, Term *context, Partition partition, Term **
                                                                    partition.neutrality, whole.operands));
 }
 
-bool series_includes(Matcher *matcher, Term *context, Series whole, Series part)
+Term *series_image(const Matcher *matcher, Term *context, Series whole, Series part)
 {
     Terms *terms = matcher->terms;
     Term *image = guess_image(terms, whole, part);
-    const Term *there = term_replace(terms, TUPLE(terms, whole.domain, whole.operands), whole.binders, image);
-    Term *arrives = term_and(terms, variables_admit(terms, whole.binders, image), there->args[0]);
-    context = term_and(terms, context, part.domain);
-    return solver_proves(matcher->solver, context, arrives, matcher->effort) &&
-           values_match(matcher, context, there->args[1], part.operands) != MATCH_NONE;
+    Term *arrives = term_and(terms, variables_admit(terms, whole.binders, image),
+                             term_replace(terms, whole.domain, whole.binders, image));
+    return solver_proves(matcher->solver, term_and(terms, context, part.domain), arrives, matcher->effort)
+               ? image
+               : NULL;
+}
+
+bool series_includes(Matcher *matcher, Term *context, Series whole, Series part)
+{
+    Terms *terms = matcher->terms;
+    Term *image = series_image(matcher, context, whole, part);
+    return image && values_match(matcher, term_and(terms, context, part.domain),
+                                 term_replace(terms, whole.operands, whole.binders, image),
+                                 part.operands) != MATCH_NONE;
 }
 
 bool series_in_step(const Matcher *matcher, Term *context, Series whole, Series part, Term *image)

@@ -32,6 +32,9 @@ typedef struct {
  * none was left out. For one part, *image may ask for the whole's binders in terms of the part's. */
 Match series_match(Matcher *matcher, Term *context, Partition partition, Term **image);
 
+/* For each point of the part's domain, one of the whole's; or NULL. The operands only guide the search. */
+Term *series_image(const Matcher *matcher, Term *context, Series whole, Series part);
+
 /* Whether each operand of the part is one of the whole's. */
 bool series_includes(Matcher *matcher, Term *context, Series whole, Series part);
 

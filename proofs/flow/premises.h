@@ -4,12 +4,6 @@
 #include "proofs/equality/series.h"
 #include "proofs/flow/model.h"
 
-/* One of BEFORE's, with the condition under which an instance of it fails. */
-typedef struct {
-    const Place *place;
-    Term *failure;
-} Assertion;
-
 /* An obligation of BEFORE that hangs on data, so that it holds wherever BEFORE does not fault. */
 typedef struct {
     Fault fault;
@@ -25,7 +19,7 @@ typedef struct {
 
     Term *on_scalars;
     ARRAY(CellFact) on_cells;
-    ARRAY(Assertion) assertions;
+    ARRAY(Series) assertions; /* the instances at which each of BEFORE's fails */
     ARRAY(Reliance) reliances;
 } Premises;
 
