@@ -124,12 +124,13 @@ waivable: $(BUILD)/waivable/tirproof
 test-legality: waivable
 	TIRPROOF=$(abspath $(BUILD)/waivable/tirproof) $(PROVE) --verbose tests/legality/*.t
 
+LIBFUZZER = $(BUILD)/libfuzzer
 fuzz-%: tests/fuzzers/%.c
-	$(MAKE) -j$(JOBS) $(BUILD)/fuzz/tests/fuzzers/$*.fuzzer BUILD=$(BUILD)/fuzz CC=clang \
+	$(MAKE) -j$(JOBS) $(LIBFUZZER)/tests/fuzzers/$*.fuzzer BUILD=$(LIBFUZZER) CC=clang \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)'
-	mkdir -p $(BUILD)/fuzz/$*-corpus
-	$(BUILD)/fuzz/tests/fuzzers/$*.fuzzer -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/fuzz/ \
-		$(addprefix -dict=,$(wildcard $(<:.c=.dict))) $(BUILD)/fuzz/$*-corpus
+	python3 tests/fuzzers/seeds.py $* $(LIBFUZZER)/$*-corpus
+	$(LIBFUZZER)/tests/fuzzers/$*.fuzzer -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(LIBFUZZER)/$*- \
+		$(addprefix -dict=,$(wildcard $(<:.c=.dict))) $(LIBFUZZER)/$*-corpus
 
 # Checking the source
 

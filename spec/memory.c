@@ -111,7 +111,10 @@ static char *add_chunk(Pool *pool, size_t size)
 }
 
 /* Under AddressSanitizer every object is a chunk of its own, so that overruns show. */
-#ifdef __SANITIZE_ADDRESS__
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #define STANDS_ALONE(pool, size) true
 #else
 #define STANDS_ALONE(pool, size) ((size) >= (pool)->chunk_size / 2)

@@ -17,8 +17,14 @@ FINDINGS = [json.loads(line) for line in (ROOT / "examples/faults/findings.jsonl
 
 def programs() -> Iterator[str]:
     yield from (in_let(row[0]) for row in table("expressions.txt"))
-    yield from (in_function(row[0]) for row in table("statements.txt") + table("refusals.txt"))
-    yield from [*sections("programs.txt").values(), *sections("spellings.txt").values()]
+    yield from (
+        in_function(row[0])
+        for name in ("statements.txt", "aliases.txt", "refusals.txt")
+        for row in table(name)
+    )
+    yield from (
+        text for name in ("programs.txt", "spellings.txt", "kernels.txt") for text in sections(name).values()
+    )
     for path in (ROOT / "tests" / "conformance").glob("*.tir"):
         yield from path.read_text().split("\n\n")
 
