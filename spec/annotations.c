@@ -4,13 +4,34 @@
 
 #include "spec/forms.h"
 
+static bool starts_with_any(const char *key, const char *const *prefixes)
+{
+    while (*prefixes && strncmp(key, *prefixes, strlen(*prefixes)) != 0)
+        prefixes++;
+    return *prefixes;
+}
+
 bool annotation_is_active(const char *key)
 {
-    static const char *const prefixes[] = {"software_pipeline", "double_buffer", "rolling_buffer"};
-    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-        if (strncmp(key, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return false;
+    static const char *const prefixes[] = {"software_pipeline", "double_buffer", "rolling_buffer",
+                                           "pragma_debug_skip_region", NULL};
+    return starts_with_any(key, prefixes);
+}
+
+bool annotation_changes_statement(const char *key)
+{
+    static const char *const prefixes[] = {"thread_extent",
+                                           "virtual_thread",
+                                           "hand_threaded",
+                                           "async_",
+                                           "reduce_scope",
+                                           "buffer_bind_scope",
+                                           "pipeline_exec_scope",
+                                           "coproc_",
+                                           "pragma_parallel",
+                                           "pragma_import",
+                                           NULL};
+    return annotation_is_active(key) || starts_with_any(key, prefixes);
 }
 
 static void add_active(Pool *pool, const Ir *ir, Id attributes, Id owner, Annotations *found)

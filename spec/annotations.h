@@ -5,6 +5,9 @@
 
 bool annotation_is_active(const char *key);
 
+/* Whether a T.attr with this key is more than a hint. */
+bool annotation_changes_statement(const char *key);
+
 typedef struct {
     const char *key;
     Id owner; /* the loop or block */

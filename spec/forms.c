@@ -97,3 +97,28 @@ int buffer_rank(const Ir *ir, Id buffer)
 {
     return list_length(ir, ir_get(ir, buffer).a);
 }
+
+bool ir_holds(const Ir *ir, Id id, Op op)
+{
+    for (; id != NIL; id = ir_get(ir, id).b) {
+        Node node = ir_get(ir, id);
+        if (node.op == (int)op || ir_holds(ir, node.a, op) || ir_holds(ir, node.c, op))
+            return true;
+    }
+    return false;
+}
+
+bool is_multiple_of(const Ir *ir, Id id, int64_t factor)
+{
+    Node node = ir_get(ir, id);
+    switch (node.op) {
+    case OP_INT: return node.k % factor == 0;
+    case OP_ADD:
+    case OP_SUB: return is_multiple_of(ir, node.a, factor) && is_multiple_of(ir, node.b, factor);
+    case OP_MUL: return is_multiple_of(ir, node.a, factor) || is_multiple_of(ir, node.b, factor);
+    case OP_CAST:
+        return dtype_holds((Dtype)node.type, (Dtype)ir_get(ir, node.a).type) &&
+               is_multiple_of(ir, node.a, factor);
+    default: return false;
+    }
+}

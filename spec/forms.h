@@ -39,4 +39,10 @@ typedef enum { SCOPE_GLOBAL, SCOPE_SHARED, SCOPE_LOCAL, SCOPE_OTHER } Scope;
 Scope buffer_scope(const Ir *ir, Id buffer);
 int buffer_rank(const Ir *ir, Id buffer);
 
+/* Whether such a node is in the tree, outside attributes and claims. */
+bool ir_holds(const Ir *ir, Id id, Op op);
+
+/* By its very form. */
+bool is_multiple_of(const Ir *ir, Id id, int64_t factor);
+
 #endif

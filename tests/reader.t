@@ -33,7 +33,7 @@ LENIENT = [
         "X = T.sblock_alloc_buffer((2, 2), strides=(1,)) | T.evaluate(0)",
     ),
 ]
-for text, expected in table("statements.txt") + LENIENT:
+for text, expected in table("statements.txt") + table("aliases.txt") + LENIENT:
     equal(body_of(*reprint([in_function(text)])), expected.replace(" | ", "\n"), text)
 
 for text, kind, start in table("refusals.txt"):

@@ -39,30 +39,6 @@ bool is_integer_literal(const Expander *x, Id id, int64_t value)
     return ir_get(x->ir, id).op == OP_INT && ir_get(x->ir, id).k == value;
 }
 
-bool is_multiple(const Expander *x, Id id, int64_t factor)
-{
-    Node node = ir_get(x->ir, id);
-    switch (node.op) {
-    case OP_INT: return node.k % factor == 0;
-    case OP_ADD:
-    case OP_SUB: return is_multiple(x, node.a, factor) && is_multiple(x, node.b, factor);
-    case OP_MUL: return is_multiple(x, node.a, factor) || is_multiple(x, node.b, factor);
-    case OP_CAST:
-        return dtype_holds((Dtype)node.type, node_type(x, node.a)) && is_multiple(x, node.a, factor);
-    default: return false;
-    }
-}
-
-bool holds_op(const Expander *x, Id id, Op op)
-{
-    for (; id != NIL; id = ir_get(x->ir, id).b) {
-        Node node = ir_get(x->ir, id);
-        if (node.op == (int)op || holds_op(x, node.a, op) || holds_op(x, node.c, op))
-            return true;
-    }
-    return false;
-}
-
 Id build(Expander *x, Node node)
 {
     node.at = x->at;
@@ -96,8 +72,8 @@ Id build_binary(Expander *x, Op op, Id left, Id right)
     Node constant;
     Folding folding = operator_fold(x->ir, op, left, right, &constant);
     /* [bounds] A fold must not drop a load. */
-    bool drops = (folding != FOLD_TO_LEFT && folding != FOLD_NOTHING && holds_op(x, left, OP_LOAD)) ||
-                 (folding != FOLD_TO_RIGHT && folding != FOLD_NOTHING && holds_op(x, right, OP_LOAD));
+    bool drops = (folding != FOLD_TO_LEFT && folding != FOLD_NOTHING && ir_holds(x->ir, left, OP_LOAD)) ||
+                 (folding != FOLD_TO_RIGHT && folding != FOLD_NOTHING && ir_holds(x->ir, right, OP_LOAD));
     return (drops ? typed_construct : typed_combine)(x->r, op, left, right, x->at);
 }
 

@@ -30,8 +30,6 @@ Dtype node_type(const Expander *x, Id id);
 int node_lanes(const Expander *x, Id id);
 Id argument_at(const Expander *x, Id call, int place);
 bool is_integer_literal(const Expander *x, Id id, int64_t value);
-bool is_multiple(const Expander *x, Id id, int64_t factor); /* by its very form */
-bool holds_op(const Expander *x, Id id, Op op);
 Id build(Expander *x, Node node); /* at the current position */
 Id build_integer(Expander *x, Dtype type, int64_t value);
 Id build_index(Expander *x, int64_t value);

@@ -61,12 +61,17 @@ static void key_add_argument(Expander *x, Key *key, Id argument)
             key_add(x, key, expand_lane(x, argument, build_index(x, i)));
 }
 
+static void key_add_call(Expander *x, Key *key, Id call)
+{
+    key_add_text(x, key, ir_text(x->ir, call));
+    key_add(x, key, build_index(x, list_length(x->ir, ir_get(x->ir, call).a)));
+}
+
 static Key key_of_call(Expander *x, MathFunction function, Id start, Id call)
 {
     names_add(x, &x->kernel->externals, external_name(x, call));
     Key key = {function, start};
-    key_add_text(x, &key, ir_text(x->ir, call));
-    key_add(x, &key, build_index(x, list_length(x->ir, ir_get(x->ir, call).a)));
+    key_add_call(x, &key, call);
     return key;
 }
 
@@ -144,32 +149,48 @@ static void key_add_pointer(Expander *x, Key *key, Pointer pointer)
     }
 }
 
-static Id expand_event(Expander *x, Id call)
+typedef struct {
+    Key key;
+    Id reading, writing;
+    int place;
+} Event;
+
+/* A tensor for a packed call is known by its parts. */
+static void event_add_arguments(Expander *x, Event *event, Id call)
 {
-    Key key = key_of_call(x, MATH_EVENT, record_load(x), call);
-    Id reading = NIL;
-    Id writing = NIL;
-    int place = 0;
     FOR_EACH (argument, x->ir, ir_get(x->ir, call).a) {
         Pointer pointer;
-        place++;
-        if (!pointer_read(x, argument, &pointer)) {
-            key_add_argument(x, &key, argument);
-            continue;
+        event->place++;
+        if (ir_is_call(x->ir, argument, "tvm_stack_make_array") ||
+            ir_is_call(x->ir, argument, "tvm_stack_make_shape")) {
+            key_add_call(x, &event->key, argument);
+            event_add_arguments(x, event, argument);
+        } else if (pointer_read(x, argument, &pointer)) {
+            pointer_narrow(x, &pointer);
+            key_add_pointer(x, &event->key, pointer);
+            if (pointer.reads)
+                event->reading =
+                    build_then(x, event->reading, reach_loops(x, pointer.buffer, event->place, false));
+            if (pointer.writes)
+                event->writing =
+                    build_then(x, event->writing, reach_loops(x, pointer.buffer, event->place, true));
+        } else {
+            key_add_argument(x, &event->key, argument);
         }
-        pointer_narrow(x, &pointer);
-        key_add_pointer(x, &key, pointer);
-        if (pointer.reads)
-            reading = build_then(x, reading, reach_loops(x, pointer.buffer, place, false));
-        if (pointer.writes)
-            writing = build_then(x, writing, reach_loops(x, pointer.buffer, place, true));
     }
+}
+
+static Id expand_event(Expander *x, Id call)
+{
+    Event event = {.key = key_of_call(x, MATH_EVENT, record_load(x), call)};
+    event_add_arguments(x, &event, call);
     Dtype type = node_type(x, call);
     if (dtypes[type].kind != KIND_NONE && dtypes[type].lanes == 1) {
         Id result = build_math(x, MATH_EVENT, type, record_load(x), build_index(x, -1));
         *expander_entry(x, &x->replacement, call) = result;
     }
-    return ir_sequence(x->ir, (Id[]){build_store(x, record_load(x), key.id), reading, writing}, 3);
+    return ir_sequence(x->ir,
+                       (Id[]){build_store(x, record_load(x), event.key.id), event.reading, event.writing}, 3);
 }
 
 /* Only a statement's one impure call has a known place in the order, and only if nothing may skip it. */

@@ -10,7 +10,7 @@ Id expand_buffer(Expander *x, Id buffer)
         return known;
     Node node = ir_get(x->ir, buffer);
     int lanes = dtypes[node.type].lanes;
-    if (lanes == 1 && !holds_op(x, node.a, OP_CALL) && !holds_op(x, node.a, OP_MEMBER))
+    if (lanes == 1 && !ir_holds(x->ir, node.a, OP_CALL) && !ir_holds(x->ir, node.a, OP_MEMBER))
         return buffer;
     if (node.b != NIL || buffer_rank(x->ir, buffer) == MAX_RANK)
         script_unsupported(x->r, node.at, "a buffer of vectors with strides, or of the highest rank,");

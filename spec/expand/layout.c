@@ -37,7 +37,7 @@ void window_enter(Expander *x, Id match)
 /* A size or a start is evaluated once, and a layout evaluates it again. */
 static Id steady_index(Expander *x, Id id)
 {
-    if (holds_op(x, id, OP_LOAD) || holds_op(x, id, OP_MEMBER))
+    if (ir_holds(x->ir, id, OP_LOAD) || ir_holds(x->ir, id, OP_MEMBER))
         expander_refuse(x, "an offset into a buffer whose place or shape depends on data");
     return expand_index(x, id);
 }

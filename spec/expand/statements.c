@@ -127,9 +127,9 @@ static bool can_stand_for_value(Expander *x, Definition definition)
     for (int i = 1; i < MOST_NAMES && definition_of(x, last).name != NIL; i++)
         last = definition_of(x, last).rest;
     Node store = ir_get(x->ir, last);
-    if (definition.name == NIL || store.op != OP_STORE || !holds_op(x, store.c, OP_CALL) ||
+    if (definition.name == NIL || store.op != OP_STORE || !ir_holds(x->ir, store.c, OP_CALL) ||
         holds_event(x, definition.value) || holds_event(x, definition.rest) ||
-        holds_op(x, definition.value, OP_LET))
+        ir_holds(x->ir, definition.value, OP_LET))
         return false;
     int uses = uses_of(x, definition.rest, definition.name);
     return uses > 0 && uses <= MOST_USES;
@@ -177,7 +177,7 @@ static Id expand_assertion(Expander *x, Id call)
 {
     Id condition = argument_at(x, call, 0);
     bool is_assumed = ir_is_call(x->ir, call, "assume");
-    if (is_assumed && holds_op(x, condition, OP_UNDEF))
+    if (is_assumed && ir_holds(x->ir, condition, OP_UNDEF))
         return NIL;
     const char *message =
         pool_format(x->r->pool, "%s `%s` fails", is_assumed ? "the assumption" : "the assertion",

@@ -173,8 +173,8 @@ static bool is_its_window(Expander *x, const Fragment *fragment)
         return false;
     for (int side = 0, axis = buffer_rank(x->ir, region.a) - 2; side < 2; side++, axis++) {
         int64_t length = side ? fragment->columns : fragment->rows;
-        if (!is_multiple(x, ir_get(x->ir, list_item(x->ir, region.b, axis)).a, length) ||
-            (axis > 0 && !is_multiple(x, list_item(x->ir, storage.a, axis), length)))
+        if (!is_multiple_of(x->ir, ir_get(x->ir, list_item(x->ir, region.b, axis)).a, length) ||
+            (axis > 0 && !is_multiple_of(x->ir, list_item(x->ir, storage.a, axis), length)))
             return false;
     }
     return numbers_its_window(x, fragment);
@@ -218,7 +218,7 @@ static Id misuse(Expander *x, const Fragment *fragment, const char *how)
 static Id check_alignment(Expander *x, Id cells, Dtype type, const char *what)
 {
     int64_t unit = ALIGNMENT_BITS / dtypes[type].bits;
-    if (is_multiple(x, cells, unit))
+    if (is_multiple_of(x->ir, cells, unit))
         return NIL;
     return build_check(x, build_by(x, OP_EQ, build_by(x, OP_FLOOR_MOD, cells, unit), 0),
                        pool_format(x->r->pool, "the %s of a matrix must be a multiple of 16 bytes", what));
@@ -303,7 +303,7 @@ static Id expand_mma(Expander *x, Id call, const Id *variables)
 static Id expand_fill(Expander *x, Id call, const Fragment *fragment, const Id *variables)
 {
     Id value = build_cast(x, node_type(x, fragment->buffer), expand_scalar(x, argument_at(x, call, VALUE)));
-    Id name = holds_op(x, value, OP_LOAD) ? build_variable(x, "value", node_type(x, value)) : value;
+    Id name = ir_holds(x->ir, value, OP_LOAD) ? build_variable(x, "value", node_type(x, value)) : value;
     Id store = build_store(x, fragment_cell(x, fragment, variables[0], variables[1]), name);
     Id loops = tile_loops(x, fragment, variables, store);
     return name == value ? loops : build(x, (Node){.op = OP_BIND, .a = name, .b = value, .c = loops});
@@ -319,7 +319,7 @@ static void check_steady(Expander *x, Id call)
     Id steady[] = {argument_at(x, call, is_mma(x, call) ? 1 : INDEX), stores ? written.offset : NIL,
                    ir_get(x->ir, written.cell).b, argument_at(x, call, is_fill(x, call) ? INDEX : STRIDE)};
     for (size_t i = 0; i < sizeof steady / sizeof *steady; i++)
-        if (holds_op(x, steady[i], OP_LOAD) && reads_storage(x, steady[i], storage_of(x, written.buffer)))
+        if (ir_holds(x->ir, steady[i], OP_LOAD) && reads_storage(x, steady[i], storage_of(x, written.buffer)))
             expander_refuse(x, "a fragment whose place depends on the buffer that is written");
 }
 

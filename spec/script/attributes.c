@@ -1,6 +1,7 @@
 /* Annotations of functions, loops, blocks and buffers. They are kept sorted by key, as TVM prints them. */
 #include <stdlib.h>
 
+#include "spec/annotations.h"
 #include "spec/script/context.h"
 
 enum { MAX_VALUE_DEPTH = 32 };
@@ -14,7 +15,7 @@ static Id value_node(Reader *r, Value value, int depth)
     Ids items = {0};
     switch (value.kind) {
     case VALUE_NONE: return NIL;
-    case VALUE_BUFFER: return value.id;
+    case VALUE_BUFFER: return alias_source(r, value.id) != NIL ? alias_source(r, value.id) : value.id;
     case VALUE_FLOAT: return typed_literal(r, TYPE_FLOAT64, value);
     case VALUE_STRING: return script_named(r, (Node){.op = OP_STRING, .at = value.at}, value.text);
     case VALUE_TUPLE:
@@ -95,6 +96,31 @@ Value call_function_attributes(Reader *r, Call call)
 Value call_block_attributes(Reader *r, Call call)
 {
     return add_argument(r, call, &block_around(r, call)->attributes);
+}
+
+static void statement_attribute_add(Reader *r, Value subject, Value key, Value value)
+{
+    if (annotation_changes_statement(value_string(r, key)))
+        script_unsupported(r, key.at, "T.attr with the key \"%s\"", key.text);
+    Ids attributes = {0};
+    attribute_add(r, &attributes, key.text,
+                  (Value){.kind = VALUE_TUPLE, .at = key.at, .count = 2, .items = (Value[]){subject, value}});
+    PUSH(r->pool, r->stack,
+         script_make(r, (Node){.op = OP_IF, .d = attributes_list(r, attributes), .at = key.at}));
+}
+
+/* T.attr(subject, key, value) or T.attr({key: value}). Each key becomes an `if True` that bears it. */
+Value call_statement_attributes(Reader *r, Call call)
+{
+    block_around(r, call);
+    Value given[3];
+    call_arguments(r, call, "node_or_dict ?attr_key value", given);
+    if (given[0].kind != VALUE_DICTIONARY)
+        statement_attribute_add(r, given[0], given[1], given[2]);
+    for (int i = 0; given[0].kind == VALUE_DICTIONARY && i < given[0].count; i += 2)
+        statement_attribute_add(r, (Value){.kind = VALUE_INT, .at = call.at}, given[0].items[i],
+                                given[0].items[i + 1]);
+    return (Value){.at = call.at};
 }
 
 /* Kept as {"T.target": its description}, which the printer turns back. */

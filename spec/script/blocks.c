@@ -83,6 +83,14 @@ Value call_where(Reader *r, Call call)
     return (Value){.at = call.at};
 }
 
+/* A box of an alias is no box of its source, so it claims the whole. */
+static Id claim_read(Reader *r, Value value)
+{
+    Id region = region_of(r, value);
+    Id source = alias_source(r, ir_get(r->ir, region).a);
+    return source == NIL ? region : region_of(r, value_of_node(r, source, value.at));
+}
+
 Value call_regions(Reader *r, Call call)
 {
     Block *block = &written_block_around(r, call)->block;
@@ -93,7 +101,7 @@ Value call_regions(Reader *r, Call call)
     given = given.count == 1 && given.items[0].kind == VALUE_TUPLE ? given.items[0] : given;
     Id *regions = NEW(r->pool, Id, given.count);
     for (int i = 0; i < given.count; i++)
-        regions[i] = region_of(r, given.items[i]);
+        regions[i] = claim_read(r, given.items[i]);
     *(call.builtin->code == DECLARES_READS ? &block->reads : &block->writes) =
         ir_list(r->ir, regions, given.count);
     return (Value){.at = call.at};
@@ -139,10 +147,18 @@ Id with_read(Reader *r, const Syntax *syntax)
         builtin = script_builtin(r, item->a);
     if (builtin && builtin->role == ROLE_LET)
         script_unsupported(r, syntax->at, "`with T.let`");
-    if (!builtin || (builtin->role != ROLE_BLOCK && builtin->role != ROLE_INIT) || syntax->a->next ||
-        syntax->a->b || syntax->a->a->kind != SYNTAX_CALL)
-        script_fail(r, syntax->at, "expected `with T.sblock(...):` or `with T.init():`");
+    if (!builtin ||
+        (builtin->role != ROLE_BLOCK && builtin->role != ROLE_INIT && builtin->role != ROLE_ATTRIBUTE) ||
+        syntax->a->next || syntax->a->b || syntax->a->a->kind != SYNTAX_CALL)
+        script_fail(r, syntax->at, "expected `with T.sblock(...):`, `with T.init():` or `with T.attr(...):`");
     Call call = {builtin, syntax->a->a, syntax->a->at};
+    if (builtin->role == ROLE_ATTRIBUTE) {
+        int first = r->stack.count;
+        builtin->call(r, call);
+        Id body = body_read(r, syntax->c);
+        PUSH(r->pool, r->stack, body);
+        return body_close(r, first);
+    }
     Value arguments[2];
     if (builtin->role == ROLE_BLOCK) {
         call_arguments(r, call, "?name", arguments);

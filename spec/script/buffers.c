@@ -50,7 +50,7 @@ static Id buffer_make(Reader *r, const Value *arguments, Position at)
     if (!r->function)
         script_fail(r, at, "a buffer is declared outside any function" ADVICE_TO_PRINT);
     if (arguments[DATA].kind != VALUE_NONE)
-        script_unsupported(r, arguments[DATA].at, "a buffer aliased through `data=`");
+        script_unsupported(r, arguments[DATA].at, "`data=` on a parameter, a window or an allocation");
     Value layout = arguments[LAYOUT];
     if (layout.kind != VALUE_NONE && (layout.kind != VALUE_STRING || strcmp(layout.text, "default") != 0))
         script_unsupported(r, layout.at, "a buffer with a `layout=`");
@@ -76,11 +76,40 @@ void buffer_check_strides(Reader *r, Id buffer)
         script_fail(r, node.at, "expected one stride for each dimension");
 }
 
+static Value alias_make(Reader *r, Value *arguments, Position at)
+{
+    Value data = arguments[DATA];
+    arguments[DATA] = (Value){0};
+    Id alias = buffer_make(r, arguments, at);
+    alias_declare(r, alias, data);
+    return value_fresh(r, alias, at);
+}
+
 Value call_buffer(Reader *r, Call call)
 {
     Value arguments[ARGUMENT_COUNT];
     call_arguments(r, call, REQUIRING_SHAPE, arguments);
+    if (arguments[DATA].kind != VALUE_NONE && call.builtin->role == ROLE_BUFFER)
+        return alias_make(r, arguments, call.at);
     return value_fresh(r, buffer_make(r, arguments, call.at), call.at);
+}
+
+/* A.view(4, 8), which is how TVM prints an alias that only has another shape. */
+Value buffer_view(Reader *r, const Syntax *syntax, Value buffer)
+{
+    if (buffer.kind != VALUE_BUFFER)
+        script_expected(r, "a buffer", buffer);
+    Value shape = call_positional(r, (Call){&(Builtin){.name = ".view"}, syntax, syntax->at});
+    bool is_plain = buffer_is_dense(r, buffer.id);
+    for (int i = 0; i < shape.count; i++)
+        is_plain &= shape.items[i].kind == VALUE_EXPRESSION ||
+                    (shape.items[i].kind == VALUE_INT && shape.items[i].integer >= 0);
+    if (!is_plain)
+        script_unsupported(r, syntax->at,
+                           "a view that is not a new shape, given in full, for a dense buffer");
+    Value arguments[ARGUMENT_COUNT] = {shape, string_value(dtypes[typed_type(r, buffer.id)].name, syntax->at),
+                                       opaque_member(r, buffer, "data")};
+    return alias_make(r, arguments, syntax->at);
 }
 
 /* T.Buffer[shape, dtype] */
@@ -115,6 +144,8 @@ Value call_allocate(Reader *r, Call call)
         return call_block_allocate(r, call);
     Value arguments[ARGUMENT_COUNT];
     call_arguments(r, call, REQUIRING_SHAPE, arguments);
+    if (arguments[DATA].kind != VALUE_NONE && scope == SCOPE_GLOBAL)
+        return alias_make(r, arguments, call.at);
     if (arguments[SCOPE].kind == VALUE_NONE && (scope == SCOPE_SHARED || scope == SCOPE_LOCAL))
         arguments[SCOPE] = string_value(scope == SCOPE_SHARED ? "shared" : "local", call.at);
     return value_fresh(r, allocate(r, buffer_make(r, arguments, call.at), call.at), call.at);
@@ -149,6 +180,8 @@ static void check_window(Reader *r, Id window, Node region)
 {
     Position at = ir_get(r->ir, window).at;
     buffer_check_strides(r, window);
+    if (alias_source(r, region.a) != NIL)
+        script_unsupported(r, at, "a window onto an alias");
     if (typed_type(r, window) != typed_type(r, region.a))
         script_fail(r, at, "a buffer of %s cannot match a region of %s", dtypes[typed_type(r, window)].name,
                     dtypes[typed_type(r, region.a)].name);
@@ -171,6 +204,7 @@ static Id window_make(Reader *r, Value *arguments, Node region, Position at)
         arguments[SCOPE] = string_value(ir_text(r->ir, scope), at);
     Id window = buffer_make(r, arguments, at);
     check_window(r, window, region);
+    script_facts(r, window)->is_window = true;
     return window;
 }
 

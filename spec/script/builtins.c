@@ -6,6 +6,7 @@ static const Builtin builtins[] = {
     {"T.prim_func", NULL, 0, ROLE_PRIM_FUNC},
     {"I.ir_module", NULL, 0, ROLE_IR_MODULE},
     {"T.func_attr", call_function_attributes, 0, ROLE_VALUE},
+    {"T.attr", call_statement_attributes, 0, ROLE_ATTRIBUTE},
     {"T.target", call_target, 0, ROLE_VALUE},
     {"T.evaluate", call_evaluate, 0, ROLE_VALUE},
     {"T.let", NULL, 0, ROLE_LET},
@@ -194,6 +195,8 @@ Value script_call(Reader *r, const Syntax *syntax)
     if (callee->kind == SYNTAX_ATTRIBUTE) {
         if (token_is(callee->token, "access_ptr"))
             return opaque_access_pointer(r, syntax, script_evaluate(r, callee->a));
+        if (token_is(callee->token, "view"))
+            return buffer_view(r, syntax, script_evaluate(r, callee->a));
         if (token_is(callee->token, "vload") || token_is(callee->token, "vstore"))
             return vector_method(r, syntax, script_evaluate(r, callee->a));
         Value function = script_evaluate(r, callee);

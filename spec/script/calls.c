@@ -1,6 +1,8 @@
 /* Calls that are kept as they are written, and pointers. spec/expand/ gives them their meaning. */
 #include "spec/script/context.h"
 
+#include <stdio.h>
+
 static bool holds_pointer(const Ir *ir, Id id)
 {
     Node node = ir_get(ir, id);
@@ -25,6 +27,8 @@ Id call_argument(Reader *r, Value value)
 {
     if (value.kind == VALUE_STRING)
         return string_make(r, value.text, value.at);
+    if (value.kind == VALUE_BUFFER)
+        script_unsupported(r, value.at, "a whole buffer as the argument of a call");
     if (value.kind != VALUE_TUPLE)
         return typed_expression(r, value);
     Id *items = NEW(r->pool, Id, value.count);
@@ -74,16 +78,30 @@ static Dtype result_type(Reader *r, const char *name, Ids arguments, Position at
     return value_dtype(r, (Value){.kind = VALUE_STRING, .at = at, .text = text});
 }
 
+/* TVM prints an overloaded intrinsic without the vector types that end its name, as in `.v4i32`. */
+static const char *llvm_base_name(Reader *r, const char *name)
+{
+    char *base = pool_text(r->pool, name, strlen(name));
+    for (char *dot; (dot = strrchr(base, '.')); *dot = 0) {
+        int length = 0;
+        if (sscanf(dot, ".v%*[0-9]%*1[if]%*[0-9]%n", &length) != 0 || !length || dot[length])
+            break;
+    }
+    return base;
+}
+
 Value opaque_call(Reader *r, const Syntax *syntax, const char *name)
 {
-    static const char *const without_pointers[] = {"call_packed", "llvm_lookup_intrinsic_id", NULL};
+    static const char *const without_pointers[] = {"call_packed", "tvm_stack_make_shape",
+                                                   "llvm_lookup_intrinsic_id", NULL};
     Ids ids = arguments_read(r, syntax, name);
     Id call = call_make(r, name, result_type(r, name, ids, syntax->at), ids.at, ids.count, syntax->at);
     if (!holds_pointer(r->ir, call) && !takes_type(name) && !is_listed(name, without_pointers))
         script_unsupported(r, syntax->at, "T.%s", name);
     if (strcmp(name, "llvm_lookup_intrinsic_id") == 0 && ids.count == 1 &&
         ir_get(r->ir, *ids.at).op == OP_STRING)
-        return (Value){.kind = VALUE_STRING, .at = syntax->at, .text = ir_text(r->ir, *ids.at)};
+        return (Value){
+            .kind = VALUE_STRING, .at = syntax->at, .text = llvm_base_name(r, ir_text(r->ir, *ids.at))};
     return value_of_node(r, call, syntax->at);
 }
 
@@ -135,6 +153,9 @@ Id assertion_make(Reader *r, Value condition, Value message, Position at)
 /* An offset has the type of the buffer's extents. */
 Value opaque_member(Reader *r, Value buffer, const char *name)
 {
+    if (alias_source(r, buffer.id) != NIL && strcmp(name, "data") != 0)
+        return value_of_node(r, typed_number(r, 0, buffer.at), buffer.at);
+    buffer.id = alias_source(r, buffer.id) != NIL ? alias_source(r, buffer.id) : buffer.id;
     Id shape = ir_get(r->ir, buffer.id).a;
     Dtype type = strcmp(name, "data") == 0 ? TYPE_HANDLE
                  : shape == NIL            ? TYPE_INT32
@@ -143,16 +164,11 @@ Value opaque_member(Reader *r, Value buffer, const char *name)
     return value_of_node(r, script_named(r, node, name), buffer.at);
 }
 
-static Id integer_make(Reader *r, int value, Position at)
-{
-    return typed_expression(r, (Value){.kind = VALUE_INT, .at = at, .integer = value});
-}
-
 static Id element_extent(Reader *r, Node buffer, Position at)
 {
     if (buffer.b != NIL)
         return typed_combine(r, OP_MUL, ir_get(r->ir, buffer.b).a, ir_get(r->ir, buffer.a).a, at);
-    Id extent = integer_make(r, 1, at);
+    Id extent = typed_number(r, 1, at);
     FOR_EACH (dimension, r->ir, buffer.a)
         extent = typed_combine(r, OP_MUL, extent, dimension, at);
     return extent;
@@ -181,7 +197,7 @@ Value opaque_access_pointer(Reader *r, const Syntax *syntax, Value buffer)
     if (given[LANES].kind != VALUE_NONE)
         script_unsupported(r, given[LANES].at, "`content_lanes`");
     Node node = ir_get(r->ir, buffer.id);
-    Id offset = given[OFFSET].kind == VALUE_NONE ? integer_make(r, 0, at) : typed_integer(r, given[OFFSET]);
+    Id offset = given[OFFSET].kind == VALUE_NONE ? typed_number(r, 0, at) : typed_integer(r, given[OFFSET]);
     Id type = string_make(r, dtypes[node.type].name, at);
     Id arguments[5] = {call_make(r, "type_annotation", TYPE_HANDLE, &type, 1, at)};
     arguments[1] = opaque_member(r, buffer, "data").id;
@@ -190,6 +206,6 @@ Value opaque_access_pointer(Reader *r, const Syntax *syntax, Value buffer)
     arguments[3] = given[EXTENT].kind == VALUE_NONE
                        ? typed_combine(r, OP_SUB, element_extent(r, node, at), offset, at)
                        : typed_integer(r, given[EXTENT]);
-    arguments[4] = integer_make(r, mask_read(r, given[MASK]), at);
+    arguments[4] = typed_number(r, mask_read(r, given[MASK]), at);
     return value_of_node(r, call_make(r, "tvm_access_ptr", TYPE_HANDLE, arguments, 5, at), at);
 }

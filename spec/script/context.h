@@ -81,7 +81,9 @@ typedef struct {
 
 typedef struct {
     int height, weight;
-    Id loop_range;   /* of a loop's variable */
+    Id loop_range; /* of a loop's variable */
+    Id source;     /* of an alias */
+    bool is_window;
     bool is_unbound; /* a variable that was declared, and that no parameter binds */
 } NodeFacts;
 
@@ -118,6 +120,7 @@ typedef enum {
     ROLE_GRID,
     ROLE_BLOCK,
     ROLE_INIT,
+    ROLE_ATTRIBUTE,
     ROLE_PRIM_FUNC,
     ROLE_IR_MODULE
 } Role;
@@ -158,6 +161,7 @@ Id typed_integer(Reader *r, Value value);
 Id typed_integers(Reader *r, Value value); /* one, or a vector of them */
 Id typed_condition(Reader *r, Value value);
 Id typed_literal(Reader *r, Dtype type, Value number);
+Id typed_number(Reader *r, int64_t value, Position at); /* as if it stood bare in the text */
 Id typed_zero(Reader *r, Dtype type, Position at);
 Id typed_cast(Reader *r, Dtype type, Id operand);
 void typed_match(Reader *r, Id *left, Id *right, Position at);
@@ -199,6 +203,13 @@ void buffer_check_strides(Reader *r, Id buffer);
 Id scalar_allocate(Reader *r, Dtype type, Position at);
 Value buffer_member(Reader *r, Value buffer, const Token *name);
 Value buffer_of_subscript(Reader *r, Value arguments);
+Value buffer_view(Reader *r, const Syntax *syntax, Value buffer);
+
+/* aliases.c */
+bool buffer_is_dense(Reader *r, Id buffer); /* it lies row by row from its data pointer on */
+void alias_declare(Reader *r, Id alias, Value data);
+Id alias_source(Reader *r, Id buffer);                               /* NIL unless it is an alias */
+void alias_translate(Reader *r, Id alias, Id *indices, Position at); /* in place, to those of its source */
 
 /* vectors.c */
 CallReader call_ramp, call_broadcast, call_shuffle, call_vector_part, call_reinterpret;
@@ -218,7 +229,7 @@ Value opaque_member(Reader *r, Value buffer, const char *name);
 Value opaque_access_pointer(Reader *r, const Syntax *syntax, Value buffer);
 
 /* attributes.c */
-CallReader call_function_attributes, call_block_attributes, call_target;
+CallReader call_function_attributes, call_block_attributes, call_statement_attributes, call_target;
 void attribute_add(Reader *r, Ids *attributes, const char *key, Value value);
 void attributes_add(Reader *r, Ids *attributes, Value dictionary);
 Id attributes_list(Reader *r, Ids attributes);
@@ -236,6 +247,7 @@ Id for_read(Reader *r, const Syntax *syntax);
 CallReader call_evaluate;
 void store_emit(Reader *r, Value cell, Value value, Position at);
 Id body_read(Reader *r, const Syntax *statements);
+Id body_close(Reader *r, int first); /* the statements on the stack from that one on */
 void target_bind(Reader *r, const Syntax *target, Value value);
 
 /* function.c */

@@ -237,7 +237,7 @@ void print_region(Printer *p, Id region)
     print_text(p, "]");
 }
 
-static void print_value(Printer *p, Id id)
+void print_value(Printer *p, Id id)
 {
     Node node = ir_get(p->ir, id);
     if (node.op == OP_TUPLE) {

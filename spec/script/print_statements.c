@@ -235,9 +235,29 @@ void print_block(Printer *p, Id id)
     p->indent--;
 }
 
+static bool is_attributed(const Printer *p, Node node)
+{
+    return node.d != NIL && node.c == NIL && printer_is_literal(p, node.a, true);
+}
+
+static void print_attributed(Printer *p, Node node)
+{
+    Id attribute = ir_get(p->ir, node.d).a;
+    Id pair = ir_get(p->ir, ir_get(p->ir, attribute).a).a;
+    print_line_start(p, "with T.attr(");
+    print_value(p, list_item(p->ir, pair, 0));
+    print_text(p, ", ");
+    print_string(p, ir_text(p->ir, attribute));
+    print_text(p, ", ");
+    print_value(p, list_item(p->ir, pair, 1));
+    print_text(p, "):");
+    print_body(p, node.b);
+}
+
 static void print_if(Printer *p, Id id)
 {
-    for (const char *keyword = "if "; ir_get(p->ir, id).op == OP_IF; keyword = "elif ") {
+    for (const char *keyword = "if "; ir_get(p->ir, id).op == OP_IF && !is_attributed(p, ir_get(p->ir, id));
+         keyword = "elif ") {
         Node node = ir_get(p->ir, id);
         print_line_start(p, keyword);
         print_whole(p, node.a);
@@ -304,7 +324,7 @@ static void print_scoped(Printer *p, Id statements)
         switch (node.op) {
         case OP_FOR: print_loops(p, id); break;
         case OP_BLOCK: print_block(p, id); break;
-        case OP_IF: print_if(p, id); break;
+        case OP_IF: is_attributed(p, node) ? print_attributed(p, node) : print_if(p, id); break;
         case OP_BIND: print_scoped(p, print_let(p, node)); break;
         case OP_ALLOCATE: print_scoped(p, print_allocation(p, node)); break;
         case OP_EVALUATE: print_evaluation(p, node.a); break;

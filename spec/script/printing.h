@@ -42,6 +42,7 @@ void print_expressions(Printer *p, Id list);
 void print_range_end(Printer *p, Id start, Id extent);
 void print_cell(Printer *p, Id buffer, Id indices);
 void print_region(Printer *p, Id region);
+void print_value(Printer *p, Id id); /* of an attribute */
 void print_attributes(Printer *p, Id attributes);
 void print_buffer_arguments(Printer *p, Id buffer, bool shows_dtype);
 void print_block(Printer *p, Id id);

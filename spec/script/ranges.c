@@ -118,8 +118,12 @@ Id region_of(Reader *r, Value value)
 }
 
 /* Only the last index may be a vector. */
-static Id load_make(Reader *r, Id buffer, const Id *indices, Position at)
+static Id load_make(Reader *r, Id buffer, Id indices[MAX_RANK], Position at)
 {
+    if (alias_source(r, buffer) != NIL) {
+        alias_translate(r, buffer, indices, at);
+        buffer = alias_source(r, buffer);
+    }
     int rank = buffer_rank(r->ir, buffer);
     Dtype type = typed_type(r, buffer);
     int lanes = rank ? dtypes[typed_type(r, indices[rank - 1])].lanes : 1;
@@ -189,6 +193,7 @@ Value buffer_subscript(Reader *r, Id buffer, Value subscript)
                                    : typed_integer(r, indices[i]);
         i++;
     }
-    Id made = (is_region ? region_make : load_make)(r, buffer, parts, subscript.at);
+    Id made =
+        is_region ? region_make(r, buffer, parts, subscript.at) : load_make(r, buffer, parts, subscript.at);
     return value_of_node(r, made, subscript.at);
 }

@@ -246,23 +246,32 @@ static void statements_read(Reader *r, const Syntax *statements)
         }
 }
 
-/* A let or an allocation waits on the stack without a body, and takes all that follows it. */
-Id body_read(Reader *r, const Syntax *statements)
+/* A let, an allocation or a T.attr waits on the stack without a body, and takes all that follows it. */
+Id body_close(Reader *r, int first)
 {
-    int first = r->stack.count;
-    int kept = r->bindings.count;
-    statements_read(r, statements);
-    names_release(r, kept);
     Id rest = NIL;
     while (r->stack.count > first) {
         Id statement = r->stack.at[--r->stack.count];
         Node node = ir_get(r->ir, statement);
-        if (node.op == OP_BIND || node.op == OP_ALLOCATE) {
+        if ((node.op == OP_BIND || node.op == OP_ALLOCATE) && node.c == NIL) {
             node.c = rest;
+            rest = script_make(r, node);
+        } else if (node.op == OP_IF && node.a == NIL) {
+            node.a = typed_expression(r, (Value){.kind = VALUE_BOOL, .at = node.at, .integer = true});
+            node.b = rest;
             rest = script_make(r, node);
         } else {
             rest = ir_sequence(r->ir, (Id[]){statement, rest}, 2);
         }
     }
     return rest;
+}
+
+Id body_read(Reader *r, const Syntax *statements)
+{
+    int first = r->stack.count;
+    int kept = r->bindings.count;
+    statements_read(r, statements);
+    names_release(r, kept);
+    return body_close(r, first);
 }

@@ -43,6 +43,11 @@ Id typed_literal(Reader *r, Dtype type, Value number)
     return script_make(r, node);
 }
 
+Id typed_number(Reader *r, int64_t value, Position at)
+{
+    return typed_expression(r, (Value){.kind = VALUE_INT, .at = at, .integer = value});
+}
+
 Id typed_zero(Reader *r, Dtype type, Position at)
 {
     return typed_literal(r, type, (Value){.kind = VALUE_INT, .at = at});

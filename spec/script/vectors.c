@@ -16,16 +16,11 @@ static int lanes_of(const Reader *r, Id id)
     return dtypes[typed_type(r, id)].lanes;
 }
 
-static Id count_make(Reader *r, int64_t count, Position at)
-{
-    return typed_expression(r, (Value){.kind = VALUE_INT, .at = at, .integer = count});
-}
-
 Id vector_ramp(Reader *r, Id base, Id stride, int64_t lanes, Position at)
 {
     Dtype type = vector_type(r, typed_type(r, base), lanes, at);
     Id arguments[3] = {base, typed_cast(r, typed_type(r, base), stride)};
-    arguments[2] = count_make(r, lanes, at);
+    arguments[2] = typed_number(r, lanes, at);
     return call_make(r, "Ramp", type, arguments, 3, at);
 }
 
@@ -34,7 +29,7 @@ Id vector_broadcast(Reader *r, Id scalar, int64_t lanes, Position at)
     if (lanes_of(r, scalar) > 1)
         script_fail(r, at, "only a scalar can be broadcast");
     Dtype type = vector_type(r, typed_type(r, scalar), lanes, at);
-    return call_make(r, "Broadcast", type, (Id[]){scalar, count_make(r, lanes, at)}, 2, at);
+    return call_make(r, "Broadcast", type, (Id[]){scalar, typed_number(r, lanes, at)}, 2, at);
 }
 
 static int64_t lanes_read(Reader *r, Value lanes)
@@ -156,8 +151,8 @@ Value vector_method(Reader *r, const Syntax *syntax, Value buffer)
         pool_copy(r->pool, begin.kind == VALUE_TUPLE ? begin.items : &begin, (size_t)count, sizeof begin);
     if (type != cell && count > 0) {
         Id base = typed_integer(r, indices[count - 1]);
-        Id ramp =
-            vector_ramp(r, base, count_make(r, 1, call.at), dtypes[type].lanes / dtypes[cell].lanes, call.at);
+        Id ramp = vector_ramp(r, base, typed_number(r, 1, call.at), dtypes[type].lanes / dtypes[cell].lanes,
+                              call.at);
         indices[count - 1] = value_of_node(r, ramp, call.at);
     }
     Value load = buffer_subscript(
