@@ -74,13 +74,17 @@ static void check_conditions(void *argument)
     Model *after = model_of(terms, solver, question->after, premises->scalars, question->rules);
     attempt->before = flow_new(solver, before, gaps);
     attempt->after = flow_new(solver, after, gaps);
-    (void)(doubts(attempt, unsupported_doubt(terms, before)) ||
-           doubts(attempt, unsupported_doubt(terms, after)) || doubts(attempt, shapes_doubt(before, after)) ||
-           doubts(attempt, safety_doubt(attempt->before, premises, true)) ||
-           doubts(attempt, safety_doubt(attempt->after, premises, false)) ||
-           doubts(attempt, vacuity_doubt(attempt)) ||
-           (question->rules != RULES_SERIAL && doubts(attempt, races_doubt(attempt->after))) ||
-           (question->rules == RULES_ALL && doubts(attempt, scopes_doubt(attempt->after))));
+    if (doubts(attempt, unsupported_doubt(terms, before)) ||
+        doubts(attempt, unsupported_doubt(terms, after)) || doubts(attempt, shapes_doubt(before, after)) ||
+        doubts(attempt, safety_doubt(attempt->before, premises, true)) ||
+        doubts(attempt, safety_doubt(attempt->after, premises, false)) ||
+        doubts(attempt, vacuity_doubt(attempt)))
+        return;
+    flow_prepare(attempt->before);
+    flow_prepare(attempt->after);
+    if (question->rules != RULES_SERIAL && !doubts(attempt, races_doubt(attempt->after)) &&
+        question->rules == RULES_ALL)
+        doubts(attempt, scopes_doubt(attempt->after));
 }
 
 static void compare_at_once(void *argument)

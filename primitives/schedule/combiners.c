@@ -161,11 +161,10 @@ static Term *combiner_terms(Schedule *s, const Combiner *combiner, Term **inits)
                              s->ir,
                              NEW(s->pool, Model, 1),
                              {.guard = terms->one},
-                             .values = NEW(s->pool, Term *, s->ir->arena.count),
-                             .views = NEW(s->pool, View *, s->ir->arena.count)};
+                             .bindings = NEW(s->pool, NameBindings, 1)};
     for (int i = 0; i < 2 * count; i++)
-        translator.values[names[i]] = term_placeholder(terms, i < count ? TERM_ACCUMULATOR : TERM_OPERAND,
-                                                       i % count, type_of(s, names[i]));
+        translator_binding(&translator, names[i])->value = term_placeholder(
+            terms, i < count ? TERM_ACCUMULATOR : TERM_OPERAND, i % count, type_of(s, names[i]));
     Term **parts = NEW(s->pool, Term *, 2 * count);
     for (int i = 0; i < count; i++) {
         parts[i] = translate_value(&translator, values[i]);

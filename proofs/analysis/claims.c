@@ -6,7 +6,7 @@ static bool needs_no_access(const Translator *translator, Id id)
 {
     Node node = ir_get(translator->ir, id);
     if (node.op == OP_VAR)
-        return translator->values[id];
+        return translator_binding(translator, id)->value;
     return id == NIL || (node.op != OP_LOAD && needs_no_access(translator, node.a) &&
                          needs_no_access(translator, node.b) && needs_no_access(translator, node.c));
 }
@@ -21,7 +21,7 @@ static Claim claim_of(Translator *translator, Id region)
 {
     Terms *terms = translator->terms;
     const Ir *ir = translator->ir;
-    const View *view = translator->views[ir_get(ir, region).a];
+    const View *view = translator_binding(translator, ir_get(ir, region).a)->view;
     Claim claim = {.region = region};
     if (!view || list_length(ir, ir_get(ir, region).b) != view->shape->count)
         return claim;

@@ -2,13 +2,19 @@
 
 #include "proofs/analysis/cover.h"
 
-bool is_sibling_in(const Visit *visit, const Visit *other, Subtree subtree)
+bool visit_is_inside(const Visit *visit, const Level *loop)
+{
+    return visit->place.depth > loop->depth && visit->place.levels[loop->depth] == loop;
+}
+
+/* Whether both are children of one scope, and `other` lies in the subtree. */
+static bool is_sibling_in(const Visit *visit, const Visit *other, Subtree subtree)
 {
     const Level *loop = subtree.loop;
     if (other->parent != visit->parent)
         return false;
     if (loop)
-        return other->place.depth > loop->depth && other->place.levels[loop->depth] == loop;
+        return visit_is_inside(other, loop);
     return subtree.first <= other->reached && other->end <= subtree.end;
 }
 
@@ -26,14 +32,33 @@ static bool share_a_buffer(const Inquiry *inquiry, Claims left, Claims right)
     return false;
 }
 
+void declared_writes_index(Inquiry *inquiry)
+{
+    Pool *pool = inquiry->terms->pool;
+    inquiry->declared_writes = NEW(pool, const DeclaredWrite *, inquiry->ir->arena.count);
+    for (int i = inquiry->model->visits.count - 1; i >= 0; i--)
+        for (int j = inquiry->claims[i].writes.count - 1; j >= 0; j--) {
+            const Claim *claim = &inquiry->claims[i].writes.at[j];
+            const DeclaredWrite **first = &inquiry->declared_writes[claim_buffer(inquiry, claim)];
+            *first = pool_copy(pool, &(DeclaredWrite){*first, inquiry->model->visits.at[i], claim}, 1,
+                               sizeof **first);
+        }
+}
+
+static const DeclaredWrite *first_write(const Inquiry *inquiry, const Claim *claim)
+{
+    return inquiry->declared_writes[claim_buffer(inquiry, claim)];
+}
+
 /* Whether a sibling, from the visit numbered `from` on, declares that it writes one of these buffers. */
 static bool sibling_writes(const Inquiry *inquiry, const Visit *visit, Subtree subtree, Claims claims,
                            int from)
 {
-    for (int i = from; i < inquiry->model->visits.count; i++)
-        if (i != visit->number && is_sibling_in(visit, inquiry->model->visits.at[i], subtree) &&
-            share_a_buffer(inquiry, claims, inquiry->claims[i].writes))
-            return true;
+    for (int i = 0; i < claims.count; i++)
+        for (const DeclaredWrite *write = first_write(inquiry, &claims.at[i]); write; write = write->next)
+            if (write->visit != visit && write->visit->number >= from &&
+                is_sibling_in(visit, write->visit, subtree))
+                return true;
     return false;
 }
 
@@ -75,12 +100,10 @@ bool declared_reduce_indexes_output(const Inquiry *inquiry, const Visit *visit)
 static AccessList producers_of(Inquiry *inquiry, const Visit *visit, Subtree scope, const Claim *read)
 {
     AccessList producers = {0};
-    for (int i = 0; i < visit->number; i++) {
-        Claims writes = inquiry->claims[i].writes;
-        for (int j = 0; is_sibling_in(visit, inquiry->model->visits.at[i], scope) && j < writes.count; j++)
-            if (writes.at[j].access && claim_buffer(inquiry, &writes.at[j]) == claim_buffer(inquiry, read))
-                PUSH(inquiry->terms->pool, producers, writes.at[j].access);
-    }
+    for (const DeclaredWrite *write = first_write(inquiry, read);
+         write && write->visit->number < visit->number; write = write->next)
+        if (write->claim->access && is_sibling_in(visit, write->visit, scope))
+            PUSH(inquiry->terms->pool, producers, write->claim->access);
     return producers;
 }
 

@@ -3,8 +3,10 @@
 #define PROOFS_ANALYSIS_DECLARED_H
 #include "proofs/analysis/inquiry.h"
 
-/* Whether both are children of one scope, and `other` lies in the subtree. */
-bool is_sibling_in(const Visit *visit, const Visit *other, Subtree subtree);
+bool visit_is_inside(const Visit *visit, const Level *loop);
+
+/* Once, before any of the questions below. */
+void declared_writes_index(Inquiry *inquiry);
 
 bool declared_dominant(const Inquiry *inquiry, const Visit *visit, Subtree subtree);
 bool declared_reads_own_output(const Inquiry *inquiry, const Visit *visit);

@@ -10,7 +10,7 @@ static bool is_new(Excerpt *excerpt, Id id)
 static void name_variable(Excerpt *excerpt, Id variable, Term *term)
 {
     is_new(excerpt, variable);
-    excerpt->translator.values[variable] = term;
+    translator_binding(&excerpt->translator, variable)->value = term;
     PUSH(excerpt->names.terms->pool, excerpt->names.names, (Name){term, variable});
 }
 

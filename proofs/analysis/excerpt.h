@@ -13,7 +13,6 @@ typedef struct {
     int first; /* the number of the statement's first access */
 } Excerpt;
 
-/* All the nodes to be translated must exist by now. */
 Excerpt *excerpt_new(Terms *terms, Solver *solver, Surroundings surroundings);
 
 /* Each gives up, through the terms, on what the model cannot hold. */

@@ -21,6 +21,13 @@ typedef struct {
     Term **domain_starts, **domain_extents; /* for each iterator; NULL where they load data */
 } BlockClaims;
 
+/* A write that a block declares, in a list of those to one buffer, from the first block on. */
+typedef struct DeclaredWrite {
+    const struct DeclaredWrite *next;
+    const Visit *visit;
+    const Claim *claim;
+} DeclaredWrite;
+
 typedef struct {
     Pool *pool; /* for what is reported */
     Ir *ir;
@@ -29,7 +36,8 @@ typedef struct {
     Premises *premises;
     Model *model;
     Flow *flow;
-    BlockClaims *claims; /* by visit */
+    BlockClaims *claims;                   /* by visit */
+    const DeclaredWrite **declared_writes; /* by buffer */
 } Inquiry;
 
 /* A scope, or a loop in one. */

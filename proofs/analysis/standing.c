@@ -126,20 +126,28 @@ static Judgement judgement_least(Judgement a, Judgement b)
     return (Judgement){finding_least(a.real, b.real), truth_least(a.declared, b.declared)};
 }
 
+/* Of the block's `at`th loop in its scope. The blocks in a loop are numbered in a row, and the first of them
+ * answers for all. */
+static Judgement loop_dataflow(Inquiry *inquiry, const Visit *visit, int at, const BlockReport *reports)
+{
+    const Model *model = inquiry->model;
+    const Level *loop = visit->place.levels[visit->place.depth - reports[visit->number].local.count + at];
+    for (int i = visit->number - 1; i >= 0 && visit_is_inside(model->visits.at[i], loop); i--)
+        if (model->visits.at[i]->parent == visit->parent)
+            return reports[i].local.at[at].compact_dataflow;
+    Judgement all = {finding_yes(), TRUTH_YES};
+    for (int i = visit->number; i < model->visits.count && visit_is_inside(model->visits.at[i], loop); i++)
+        if (model->visits.at[i]->parent == visit->parent)
+            all = judgement_least(
+                all, complete_or_reduction(inquiry, model->visits.at[i], &reports[i].local.at[at]));
+    return all;
+}
+
 static void judge_dataflow(Inquiry *inquiry, const Visit *visit, BlockReport *reports)
 {
     BlockReport *report = &reports[visit->number];
-    int outermost = visit->place.depth - report->local.count;
-    for (int i = 0; i < report->local.count; i++) {
-        Subtree subtree = loop_subtree(visit->place.levels[outermost + i]);
-        Judgement all = {finding_yes(), TRUTH_YES};
-        for (int j = 0; j < inquiry->model->visits.count; j++) {
-            const Visit *child = inquiry->model->visits.at[j];
-            if (is_sibling_in(visit, child, subtree))
-                all = judgement_least(all, complete_or_reduction(inquiry, child, &reports[j].local.at[i]));
-        }
-        report->local.at[i].compact_dataflow = all;
-    }
+    for (int i = 0; i < report->local.count; i++)
+        report->local.at[i].compact_dataflow = loop_dataflow(inquiry, visit, i, reports);
     report->standing.compact_dataflow = report->local.count > 0
                                             ? report->local.at[0].compact_dataflow
                                             : complete_or_reduction(inquiry, visit, &report->standing);
@@ -183,6 +191,7 @@ static void add_to_pipeline(Inquiry *inquiry, const Visit *child, BlockReport *r
 void blocks_judge(Inquiry *inquiry, BlockReport *reports)
 {
     const Model *model = inquiry->model;
+    declared_writes_index(inquiry);
     for (int i = 0; i < model->visits.count; i++)
         judge_block(inquiry, model->visits.at[i], &reports[i]);
     for (int i = 0; i < model->visits.count; i++) {

@@ -1,6 +1,7 @@
 #include "proofs/equality/equal.h"
 
 #include "proofs/equality/reductions.h"
+#include "proofs/terms/names.h"
 #include "proofs/terms/replace.h"
 
 static Match verdict(bool shown)
@@ -184,9 +185,28 @@ static Term *one_step(Terms *terms, Term *value)
     return term_choice(terms, fold.domain, stepped, fold.starts->args[fold.component]);
 }
 
+static bool may_match_name(const Term *value)
+{
+    return (value->flags & HAS_NAMED) || value->depth > NAMING_DEPTH / 2;
+}
+
+static Match match_unfolded(Matcher *matcher, Term *context, Term *left, Term *right)
+{
+    enum { MAX_UNFOLDED = 40 }; /* for the stack's sake */
+    if (matcher->unfolded == MAX_UNFOLDED || !may_match_name(left) || !may_match_name(right))
+        return MATCH_NONE;
+    matcher->unfolded++;
+    Match match = values_match(matcher, context, term_unfolded(matcher->terms, left),
+                               term_unfolded(matcher->terms, right));
+    matcher->unfolded--;
+    return match;
+}
+
 static Match match_restated(Matcher *matcher, Term *context, Term *left, Term *right)
 {
     Terms *terms = matcher->terms;
+    if (left->kind == TERM_NAMED || right->kind == TERM_NAMED)
+        return match_unfolded(matcher, context, left, right);
     if (is_widening(left) || is_widening(right))
         return match_least(MATCH_EXACT,
                            values_match(matcher, context, is_widening(left) ? left->args[0] : left,

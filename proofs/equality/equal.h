@@ -17,6 +17,7 @@ typedef struct {
     /* The right side may be TERM_UNKNOWN, which says nothing and so fits any value. Otherwise an unknown
      * value matches nothing, not even itself. */
     bool right_may_be_unknown;
+    int unfolded; /* how many names the comparison has gone into */
 
     /* The first two values that could not be matched, and where. */
     Term *failed_context, *failed_left, *failed_right;

@@ -1,5 +1,6 @@
 #include "proofs/flow/accumulation.h"
 #include "proofs/flow/instances.h"
+#include "proofs/terms/names.h"
 #include "proofs/terms/replace.h"
 
 enum { MAX_NESTED_LOOKUPS = 1200 };
@@ -84,7 +85,14 @@ static Term *guess_equation(Flow *flow, Access *write, Term *value, int depth, E
     Term *claimed = term_replace(terms, guess, write->storage->cell, write->index);
     Match match = values_match(&matcher, term_and(terms, write->place.guard, in_bounds), value, claimed);
     flow->regrouped |= match == MATCH_EXACT;
-    return match == MATCH_NONE ? NULL : guess;
+    if (match == MATCH_NONE)
+        return NULL;
+    const Storage *storage = write->storage;
+    bool earns_name = guess->depth > NAMING_DEPTH && term_is_float(guess) &&
+                      !(guess->flags & (HAS_UNKNOWN | HAS_LOADED | HAS_ACCUMULATOR)) &&
+                      term_is_over_sizes(storage->shape) &&
+                      !term_mentions(terms, guess, write->place.counters);
+    return earns_name ? term_named(terms, storage->shape, storage->cell, guess) : guess;
 }
 
 /* An equation that holds across all the loops is the simplest, and serves at every depth. But it may take its
@@ -350,6 +358,14 @@ Term *flow_value(Flow *flow, Access *access)
                         "is computed from its own earlier values");
     facts->resolving = true;
     return facts->value = loaded(flow, access);
+}
+
+void flow_prepare(Flow *flow)
+{
+    const AccessList *accesses = &flow->model->accesses;
+    for (int i = 0; accesses->count > MAX_NESTED_LOOKUPS / 8 && i < accesses->count; i++)
+        if (accesses->at[i]->value && !accumulation_of(flow, accesses->at[i]))
+            flow_value(flow, accesses->at[i]);
 }
 
 Term *flow_result(Flow *flow, Storage *storage)

@@ -37,6 +37,9 @@ Access *flow_settle(Flow *flow, Access *access);
 /* What a read loads or a write stores, over the counters of its place. */
 Term *flow_value(Flow *flow, Access *access);
 
+/* In a long function, works out the values from the first on, so that no later lookup goes far back. */
+void flow_prepare(Flow *flow);
+
 /* The last contents of `storage->cell`, wherever that is in bounds. */
 Term *flow_result(Flow *flow, Storage *storage);
 

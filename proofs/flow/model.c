@@ -6,7 +6,7 @@ static void add_statements(Translator *translator, Id sequence);
 
 static bool is_free_variable(const Translator *translator, Id id)
 {
-    return ir_get(translator->ir, id).op == OP_VAR && !translator->values[id];
+    return ir_get(translator->ir, id).op == OP_VAR && !translator_binding(translator, id)->value;
 }
 
 /* Cells are told apart by their indices, so strides must not make two of them one. A parameter's cells do not
@@ -51,7 +51,7 @@ static void add_storage(Translator *translator, Id buffer, int parameter)
                          .shape = shape,
                          .cell = term_tuple(terms, cell, shape->count)};
     PUSH(terms->pool, translator->model->storages, storage);
-    translator->views[buffer] =
+    translator_binding(translator, buffer)->view =
         pool_copy(terms->pool, &(View){.storage = storage, .shape = shape}, 1, sizeof(View));
 }
 
@@ -63,7 +63,7 @@ static Term *window_shape(Translator *translator, Id match, Term *const *extents
     int rank = 0;
     FOR_EACH (dimension, translator->ir, ir_get(translator->ir, ir_get(translator->ir, match).a).a) {
         if (is_free_variable(translator, dimension)) {
-            translator->values[dimension] = extents[rank];
+            translator_binding(translator, dimension)->value = extents[rank];
             PUSH(terms->pool, translator->matched_sizes, dimension);
         }
         shape[rank] = translate_index(translator, dimension);
@@ -80,7 +80,7 @@ static void add_window(Translator *translator, Id match)
     const Ir *ir = translator->ir;
     Id buffer = ir_get(ir, match).a;
     Node region = ir_get(ir, ir_get(ir, match).b);
-    const View *source = translator->views[region.a];
+    const View *source = translator_binding(translator, region.a)->view;
     if (!source) {
         translator_require(translator, FAULT_ILL_FORMED, match, terms->zero);
         return;
@@ -107,7 +107,7 @@ static void add_window(Translator *translator, Id match)
     }
     View view = {source->storage, window_shape(translator, match, extents + leading), source,
                  term_tuple(terms, starts, at)};
-    translator->views[buffer] = pool_copy(terms->pool, &view, 1, sizeof view);
+    translator_binding(translator, buffer)->view = pool_copy(terms->pool, &view, 1, sizeof view);
 }
 
 static void add_guarded(Translator *translator, Term *condition, Id statements)
@@ -155,9 +155,9 @@ static void add_loop(Translator *translator, Id id)
     PUSH(terms->pool, model->levels, level);
 
     translator->place = place_inside(terms, translator->place, level);
-    translator->values[loop.variable] = level->value;
+    translator_binding(translator, loop.variable)->value = level->value;
     add_statements(translator, loop.body);
-    translator->values[loop.variable] = NULL;
+    translator_binding(translator, loop.variable)->value = NULL;
     level->end = model->accesses.count;
 }
 
@@ -170,7 +170,7 @@ static Term *init_condition(Translator *translator, Id iterators)
         Node iterator = ir_get(translator->ir, item);
         if (iterator.k == ITERATOR_REDUCE)
             first = term_and(terms, first,
-                             term_eq(terms, translator->values[iterator.a],
+                             term_eq(terms, translator_binding(translator, iterator.a)->value,
                                      translate_index(translator, ir_get(translator->ir, iterator.b).a)));
     }
     return first;
@@ -180,11 +180,11 @@ static void leave_block(Translator *translator, Block block)
 {
     const Ir *ir = translator->ir;
     FOR_EACH (iterator, ir, block.iterators)
-        translator->values[ir_get(ir, iterator).a] = NULL;
+        translator_binding(translator, ir_get(ir, iterator).a)->value = NULL;
     FOR_EACH (buffer, ir, block.allocations)
-        translator->views[buffer] = NULL;
+        translator_binding(translator, buffer)->view = NULL;
     FOR_EACH (match, ir, block.matches)
-        translator->views[ir_get(ir, match).a] = NULL;
+        translator_binding(translator, ir_get(ir, match).a)->view = NULL;
 }
 
 static Visit *enter_visit(Translator *translator, Id block, int reached, Term *bindings)
@@ -228,7 +228,7 @@ static void add_block(Translator *translator, Id id)
     }
     int bound = 0;
     FOR_EACH (iterator, ir, block.iterators)
-        translator->values[ir_get(ir, iterator).a] = bindings.at[bound++];
+        translator_binding(translator, ir_get(ir, iterator).a)->value = bindings.at[bound++];
     Visit *visit = enter_visit(translator, id, reached, term_tuple(terms, bindings.at, bindings.count));
     FOR_EACH (buffer, ir, block.allocations)
         add_storage(translator, buffer, -1);
@@ -244,7 +244,8 @@ static void add_block(Translator *translator, Id id)
     visit->end = translator->model->accesses.count;
     leave_block(translator, block);
     while (translator->matched_sizes.count > sizes_before)
-        translator->values[translator->matched_sizes.at[--translator->matched_sizes.count]] = NULL;
+        translator_binding(translator, translator->matched_sizes.at[--translator->matched_sizes.count])
+            ->value = NULL;
 }
 
 static void add_if(Translator *translator, Node node)
@@ -261,14 +262,14 @@ static void add_statement(Translator *translator, Id id)
     case OP_STORE: translate_access(translator, id, translate_value(translator, node.c)); break;
     case OP_IF: add_if(translator, node); break;
     case OP_BIND:
-        translator->values[node.a] = translate_value(translator, node.b);
+        translator_binding(translator, node.a)->value = translate_value(translator, node.b);
         add_statements(translator, node.c);
-        translator->values[node.a] = NULL;
+        translator_binding(translator, node.a)->value = NULL;
         break;
     case OP_ALLOCATE:
         add_storage(translator, node.a, -1);
         add_statements(translator, node.c);
-        translator->views[node.a] = NULL;
+        translator_binding(translator, node.a)->view = NULL;
         break;
     case OP_EVALUATE: translate_value(translator, node.a); break;
     case OP_FOR: add_loop(translator, id); break;
@@ -305,14 +306,24 @@ Translator translator_bare(Terms *terms, Solver *solver, Function function)
 {
     Model *model = NEW(terms->pool, Model, 1);
     *model = (Model){.terms = terms, .function = function};
-    int node_count = function.ir->arena.count;
     return (Translator){.terms = terms,
                         .solver = solver,
                         .ir = function.ir,
                         .model = model,
                         .place = {.counters = term_tuple(terms, NULL, 0), .guard = terms->one},
-                        .values = NEW(terms->pool, Term *, node_count),
-                        .views = NEW(terms->pool, View *, node_count)};
+                        .bindings = NEW(terms->pool, NameBindings, 1)};
+}
+
+NameBinding *translator_binding(const Translator *translator, Id name)
+{
+    Pool *pool = translator->terms->pool;
+    NameBindings *bindings = translator->bindings;
+    int *number = lookup_node(pool, &bindings->number_of, name);
+    if (*number == 0) {
+        PUSH(pool, bindings->all, NEW(pool, NameBinding, 1));
+        *number = bindings->all.count;
+    }
+    return bindings->all.at[*number - 1];
 }
 
 Translator translator_new(Terms *terms, Solver *solver, Function function, const Term *scalars)
@@ -320,7 +331,7 @@ Translator translator_new(Terms *terms, Solver *solver, Function function, const
     Translator translator = translator_bare(terms, solver, function);
     Signature signature = signature_of(terms->pool, function);
     for (int i = 0; i < signature.scalars.count; i++)
-        translator.values[signature.scalars.at[i]] = scalars->args[i];
+        translator_binding(&translator, signature.scalars.at[i])->value = scalars->args[i];
     return translator;
 }
 
@@ -339,6 +350,7 @@ Model *translate_function(Translator *translator, Rules rules)
     Pool *pool = translator->terms->pool;
     Function function = translator->model->function;
     Signature signature = signature_of(pool, function);
+    terms_allow(translator->terms, function.id);
     for (int i = 0; i < signature.buffers.count; i++)
         add_storage(translator, signature.buffers.at[i], i);
     add_statements(translator, ir_get(function.ir, function.id).b);

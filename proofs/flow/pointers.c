@@ -45,7 +45,7 @@ Access *span_access(Translator *translator, Id node, Storage *storage, Span span
 static void add_pointer(Translator *translator, Id pointer, Mask mask)
 {
     Terms *terms = translator->terms;
-    const View *view = translator->views[ir_get(translator->ir, pointer).a];
+    const View *view = translator_binding(translator, ir_get(translator->ir, pointer).a)->view;
     if (!view) {
         translator_require(translator, FAULT_ILL_FORMED, pointer, terms->zero);
         return;

@@ -53,7 +53,7 @@ Access *translate_access(Translator *translator, Id node, Term *value)
 {
     Pool *pool = translator->terms->pool;
     Node access = ir_get(translator->ir, node);
-    const View *view = translator->views[access.a];
+    const View *view = translator_binding(translator, access.a)->view;
     Term *index = translate_indices(translator, access.b);
     if (!view)
         unbound(translator, node);
@@ -202,9 +202,9 @@ static Term *logic(Translator *translator, Node node, bool strict)
 
 static Term *let(Translator *translator, Node node, bool strict)
 {
-    translator->values[node.a] = translate(translator, node.b, strict);
+    translator_binding(translator, node.a)->value = translate(translator, node.b, strict);
     Term *body = translate(translator, node.c, strict);
-    translator->values[node.a] = NULL;
+    translator_binding(translator, node.a)->value = NULL;
     return body;
 }
 
@@ -216,7 +216,9 @@ static Term *translate(Translator *translator, Id id, bool strict)
     switch (node.op) {
     case OP_INT: return term_constant(terms, type == TYPE_UINT64 ? (Wide)(uint64_t)node.k : node.k);
     case OP_FLOAT: return term_float(terms, type, dtype_round(type, node_float(node)));
-    case OP_VAR: return translator->values[id] ? translator->values[id] : unbound(translator, id);
+    case OP_VAR:
+        return translator_binding(translator, id)->value ? translator_binding(translator, id)->value
+                                                         : unbound(translator, id);
     case OP_UNDEF: return term_placeholder(terms, TERM_UNKNOWN, 0, type);
     case OP_FAULT: return unbound(translator, id);
     case OP_LOAD: return load(translator, id);

@@ -2,6 +2,7 @@
 #ifndef PROOFS_FLOW_TRANSLATE_H
 #define PROOFS_FLOW_TRANSLATE_H
 #include "proofs/flow/model.h"
+#include "spec/lookup.h"
 
 /* What a buffer's name stands for: a storage, or a window onto another view. */
 typedef struct View {
@@ -11,14 +12,24 @@ typedef struct View {
     Term *starts; /* in the source, which may have more dimensions in front */
 } View;
 
+/* What a variable or a buffer stands for; NULL where nothing binds it. */
+typedef struct {
+    Term *value;
+    const View *view;
+} NameBinding;
+
+typedef struct {
+    Lookup number_of; /* from 1 */
+    ARRAY(NameBinding *) all;
+} NameBindings;
+
 typedef struct Translator {
     Terms *terms;
     Solver *solver;
     const Ir *ir;
     Model *model;
     Place place;
-    Term **values;           /* by node, for the variables in scope */
-    View **views;            /* by node, for the buffers in scope */
+    NameBindings *bindings;
     ARRAY(Id) matched_sizes; /* the variables that the matches in scope bound */
 
     /* May be NULL. Called for each block, once its iterators and buffers are in scope. */
@@ -31,6 +42,8 @@ Translator translator_bare(Terms *terms, Solver *solver, Function function);
 
 /* With the function's scalars in scope. */
 Translator translator_new(Terms *terms, Solver *solver, Function function, const Term *scalars);
+
+NameBinding *translator_binding(const Translator *translator, Id name);
 
 Model *translate_function(Translator *translator, Rules rules);
 void translate_sequence(Translator *translator, Id sequence);

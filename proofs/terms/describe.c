@@ -94,6 +94,8 @@ static const char *describe(Describer *describer, const Term *term)
     case TERM_FLOAT: return pool_format(pool, "%g", float_of(term));
     case TERM_INPUT:
         return pool_format(pool, "input%d[%s]", (int)term->k, joined(describer, term->args[0], ", "));
+    case TERM_NAMED:
+        return pool_format(pool, "tensor%d[%s]", (int)term->k, joined(describer, term->args[0], ", "));
     case TERM_LOADED: return pool_format(pool, "load%d", (int)term->k);
     case TERM_UNKNOWN: return "undefined";
     case TERM_OPERATION: return call(describer, operation_name(term), term);

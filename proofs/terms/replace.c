@@ -1,5 +1,6 @@
 #include "proofs/terms/replace.h"
 
+#include "proofs/terms/names.h"
 #include "proofs/terms/value.h"
 
 enum { FEW_ARGS = 8 };
@@ -59,6 +60,7 @@ Term *term_with_args(Terms *terms, Term *term, Term **args)
     case TERM_OPERATION:
         return term_operation(terms, (Op)term->op, term->type, (int)term->k, args, term->count);
     case TERM_FOLD: return rebuilt_fold(terms, term, args);
+    case TERM_NAMED: return term_named_cell(terms, (int)term->k, args[0]);
     case TERM_TUPLE: return term_tuple(terms, args, term->count);
     case TERM_CONSTANT:
     case TERM_VARIABLE:

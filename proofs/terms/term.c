@@ -9,11 +9,17 @@ enum { FIRST_CAPACITY = 1024, MAX_TERMS = 250000, MAX_DEPTH = 2000, TERMS_BETWEE
 Terms *terms_new(Pool *pool, Deadline deadline)
 {
     Terms *terms = NEW(pool, Terms, 1);
-    *terms = (Terms){.pool = pool, .deadline = deadline, .capacity = FIRST_CAPACITY};
+    *terms = (Terms){.pool = pool, .deadline = deadline, .capacity = FIRST_CAPACITY, .most = MAX_TERMS};
     terms->table = NEW(pool, Term *, terms->capacity);
     terms->zero = term_constant(terms, 0);
     terms->one = term_constant(terms, 1);
     return terms;
+}
+
+void terms_allow(Terms *terms, int nodes)
+{
+    enum { TERMS_PER_NODE = 2, MOST_NODES = 1 << 20 };
+    terms->most += TERMS_PER_NODE * (nodes < MOST_NODES ? nodes : MOST_NODES);
 }
 
 bool terms_attempt(Terms *terms, void (*work)(void *), void *argument)
@@ -115,7 +121,7 @@ Term *term_intern(Terms *terms, const Term *shape)
     Term **slot = slot_of(terms, shape, hash);
     if (*slot)
         return *slot;
-    if (terms->count == MAX_TERMS)
+    if (terms->count >= terms->most)
         terms_give_up(terms, "the proof grew too large");
     if (terms->count % TERMS_BETWEEN_CLOCKS == TERMS_BETWEEN_CLOCKS - 1)
         terms_check_deadline(terms);

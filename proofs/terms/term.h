@@ -36,6 +36,7 @@ typedef enum {
     TERM_ACCUMULATOR, /* k; only in a combiner */
     TERM_OPERAND,     /* k; only in a combiner */
     TERM_FOLD,        /* component k; see Fold */
+    TERM_NAMED,       /* the cell args[0] of the tensor with the name k; see names.h */
     TERM_TUPLE
 } TermKind;
 
@@ -50,7 +51,8 @@ enum {
     MAY_BE_INFINITE = 64,
     MAY_BE_UNDEFINED = 128, /* for a reason other than TERM_UNKNOWN */
     HAS_FLOAT = 256,
-    COMPUTES_WITH_FLOATS = 512 /* it does more than compare and select them */
+    COMPUTES_WITH_FLOATS = 512, /* it does more than compare and select them */
+    HAS_NAMED = 1024
 };
 
 typedef struct Term Term;
@@ -87,6 +89,8 @@ typedef struct {
     Deadline deadline;
     Term **table;
     int count, capacity, leaf_count;
+    int most; /* the count at which work is given up */
+    TermList definitions;
     unsigned stamp;
     Term *zero, *one; /* also false and true */
     jmp_buf *escape;
@@ -94,6 +98,9 @@ typedef struct {
 } Terms;
 
 Terms *terms_new(Pool *pool, Deadline deadline);
+
+/* Raises the limit on terms by what a function of this many nodes may need. */
+void terms_allow(Terms *terms, int nodes);
 
 /* Runs work(argument), which may use the terms. False, with `limit_reached` set, if it gave up. */
 bool terms_attempt(Terms *terms, void (*work)(void *), void *argument);
@@ -110,7 +117,7 @@ Term *term_tuple(Terms *terms, Term *const *items, int count);
 Term *tuple_join(Terms *terms, const Term *first, const Term *second);
 
 /* A place to remember the answer to a question, at first 0. */
-typedef enum { NOTE_VALID = 1, NOTE_EQUAL, NOTE_KNOWN, NOTE_ALGEBRA } NoteKind;
+typedef enum { NOTE_VALID = 1, NOTE_EQUAL, NOTE_KNOWN, NOTE_ALGEBRA, NOTE_CELL, NOTE_NAME } NoteKind;
 int *term_note(Terms *terms, NoteKind kind, const Term *question);
 
 /* Both make a new variable. `limit` may be NULL. A range of one value gives that constant instead. */
