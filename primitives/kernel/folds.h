@@ -1,7 +1,7 @@
 /* Two definitions give a cell the same value. `own` is the one that a function follows, step for step.
  *
  *   plan         [restatement]: one for each member of `other`, in their order
- *   restatement  k RestatementKind, a reference, b target, c renumbering
+ *   restatement  k RestatementKind, a reference, b target, c renumbering, d the integer 0
  *   renumbering  a forth, b back, c condition?, d part?
  *
  * The reference is the OP_TENSOR of the member's buffer and of `other` whose indices are the variables of own's

@@ -1,11 +1,11 @@
 /* The serial meaning in ACSL, part 4: an arena, a function's result, and what a primitive must keep. */
 #ifndef SPEC_MEANING_CONTRACT_H
 #define SPEC_MEANING_CONTRACT_H
-#include "spec/meaning/tensors.h"
+#include "spec/meaning/laws.h"
 
 /*@ // A number that is no node's stands for NIL.
     predicate Models(Arena *arena) =
-      Readable(arena) && 0 < arena->count && OpOf(NIL) == OP_NIL && FloatsAreTotal &&
+      Readable(arena) && 0 < arena->count && OpOf(NIL) == OP_NIL && FloatsAreTotal && Laws &&
       (\forall integer i; 0 <= i < arena->count ==> Is(arena->nodes[i], i)) &&
       (\forall integer i; i < 0 || i >= arena->count ==> Is(arena->nodes[NIL], i)) &&
       (\forall integer i; Ordered(i) && Means(i)) &&

@@ -1,0 +1,58 @@
+/* The laws of the operators that a reduction may use. They are assumed, not derived: those of floats because
+ * values.h leaves floats open, and those of integers because the provers cannot follow wrapping. The test
+ * tests/unit/laws.c checks them on the interpreter.
+ *
+ * They have a model. Let every integer but Undefined and Fault be the code of one float, and let Combine be the
+ * operator, once each operand that is not OfType is replaced by Fault. */
+#ifndef SPEC_MEANING_LAWS_H
+#define SPEC_MEANING_LAWS_H
+#include "spec/meaning/tensors.h"
+
+#define BITS_OF_ONE 0x3FF0000000000000
+
+/*@ axiomatic Reducers {
+      logic integer Combine(integer op, integer t, integer x, integer y);
+    }
+
+    predicate OfType(integer t, integer x) = !Integral(t) || Fits(t, x) || x == Undefined || x == Fault;
+    predicate Arithmetical(integer t) = TYPE_BOOL <= t <= TYPE_FLOAT4_E2M1FN;
+    logic integer ZeroOf(integer t) = Integral(t) ? 0 : Literal(t, 0);
+    logic integer OneOf(integer t) = Integral(t) ? 1 : Literal(t, BITS_OF_ONE);
+
+    predicate Reducer(integer op, integer t) =
+      op == OP_ADD || op == OP_MUL || op == OP_MIN || op == OP_MAX ? Arithmetical(t) :
+      OP_BIT_AND <= op <= OP_BIT_XOR ? Integral(t) : (op == OP_AND || op == OP_OR) && t == TYPE_BOOL;
+
+    predicate Combines(integer op, integer t) = Reducer(op, t) ==> \forall integer x, y;
+      OfType(t, x) && OfType(t, y) ==>
+        Operate(op, t, t, 0, \false, x, y, 1) == Combine(op, t, x, y) && OfType(t, Combine(op, t, x, y));
+
+    // [float] [integer] The order of the operands does not matter, nor does their grouping.
+    predicate Symmetric(integer op, integer t) =
+      \forall integer x, y; Combine(op, t, x, y) == Combine(op, t, y, x);
+    predicate Exchanges(integer op, integer t) = \forall integer x, y, z;
+      Combine(op, t, Combine(op, t, x, y), z) == Combine(op, t, Combine(op, t, x, z), y);
+
+    logic integer Neutral(integer op, integer t, integer x) =
+      op == OP_ADD || op == OP_BIT_XOR ? ZeroOf(t) : op == OP_MUL ? OneOf(t) : x;
+    predicate HasNeutral(integer op, integer t) = Reducer(op, t) ==>
+      \forall integer x, y; OfType(t, x) && y == Neutral(op, t, x) ==> Combine(op, t, x, y) == x;
+
+    predicate KeepsZero(integer t, integer source) = Arithmetical(t) && Arithmetical(source) ==>
+      Operate(OP_MUL, t, t, 0, \false, ZeroOf(t), ZeroOf(t), 1) == ZeroOf(t) &&
+      Operate(OP_CAST, t, source, 0, \false, ZeroOf(source), 1, 1) == ZeroOf(t);
+
+    // [integer] An operator gives a value of its type. [result] An input holds values of its type.
+    predicate StaysInType(integer op, integer t) = OP_ADD <= op <= OP_CAST && op != OP_AND && op != OP_OR ==>
+      \forall integer source, k, x, y, z; OfType(t, Operate(op, t, source, k, \false, x, y, z));
+    predicate StartsInType(integer b) = \forall Tuple index; OfType(TypeOf(b), Load(Initial, b, index));
+
+    // A prover opens one of these only where a proof names it.
+    predicate Laws =
+      (\forall integer op, t; Combines(op, t)) && (\forall integer op, t; Symmetric(op, t)) &&
+      (\forall integer op, t; Exchanges(op, t)) && (\forall integer op, t; HasNeutral(op, t)) &&
+      (\forall integer t, source; KeepsZero(t, source)) && (\forall integer op, t; StaysInType(op, t)) &&
+      \forall integer b; StartsInType(b);
+*/
+
+#endif
