@@ -1,0 +1,98 @@
+#include "primitives/kernel/regroup.h"
+
+/*@ predicate SameTerms(Facts facts, Series own, Steps steps, Series source, integer forth) =
+      \forall Map e, integer n; Holds(facts, e) && Live(steps, e, n) ==>
+        Term(own, e, n) == Term(source, e, Tick(steps.clock, forth, e, n));
+    predicate Pads(Facts facts, Series own, Steps real) = \forall Map e, integer n;
+      Holds(facts, e) && Live(own.steps, e, n) && !Live(real, e, n) ==>
+        Combine(own.op, own.type, Pure(own.first, e), Term(own, e, n)) == Pure(own.first, e);
+    predicate Narrows(Steps real, Steps all) =
+      real.clock == all.clock && real.count == all.count && real.guard == all.guard && all.left == all.right;
+*/
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    requires steps.clock == own.steps.clock;
+    assigns \nothing;
+    ensures same: \result ==> SameTerms(facts, own, steps, source, forth); */
+static bool terms_match(Core core, Facts facts, Series own, Steps steps, Series source, Id forth)
+{
+    return tick_lacks(core.arena, steps.clock, own.term, source.steps.clock) &&
+           tick_lacks(core.arena, source.steps.clock, source.term, steps.clock) &&
+           tensors_match(core, facts_at_pair(core, facts, steps, source.steps, forth), own.term, source.term,
+                         WALK_DEPTH);
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    requires Reducer(s.op, s.type);
+    assigns \nothing;
+    ensures absorbs: \result ==> \forall Map e; Holds(facts, e) && Int(condition, e) != Int(NIL, e) ==>
+      Combine(s.op, s.type, Pure(s.first, e), Pure(s.term, e)) == Pure(s.first, e); */
+static bool term_is_padding(Core core, Facts facts, Series s, Id condition)
+{
+    return facts_imply(core, facts, (Formula){FORM_SPANS, TYPE_BOOL, condition, NIL, NIL, NIL}) &&
+           value_absorbs(core, facts_unless(core, facts, condition), s.op, s.type, s.first, s.term);
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    requires Reducer(own.op, own.type) && Narrows(real, own.steps) && real.right == NIL;
+    assigns \nothing;
+    ensures pads: \result ==> Pads(facts, own, real); */
+static bool series_pads(Core core, Facts facts, Series own, Steps real)
+{
+    return real.left == NIL || (value_lacks(core.arena, own.first, real.clock, SCAN_DEPTH) &&
+                                term_is_padding(core, facts_at_step(core, facts, own.steps), own, real.left));
+}
+
+/*@ ghost
+/@ requires Akin(own, source) && Counted(facts, source.steps.count);
+   requires Renumbers(facts, real, source.steps, forth, back) && SameTerms(facts, own, real, source, forth);
+   assigns \nothing;
+   ensures \forall Map e, integer n; Holds(facts, e) && Live(real, e, n) ==> Fill(own, source, back, e, n); @/
+void real_steps_fill(Facts facts, Series own, Steps real, Series source, Id forth, Id back)
+{
+    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(real, e, n) ==>
+         Lone(source, back, e, n, n + 1, Tick(real.clock, forth, e, n)); @/
+    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(real, e, n) ==>
+         Picked(source, back, e, n, n + 1, Tick(real.clock, forth, e, n)); @/
+    series_singles(source, back);
+}
+
+/@ requires Comparable(facts, own, source) && Maps(facts, source.steps, real, back) && Pads(facts, own, real);
+   assigns \nothing;
+   ensures \forall Map e, integer n;
+     Holds(facts, e) && Live(own.steps, e, n) && !Live(real, e, n) ==> Fill(own, source, back, e, n); @/
+void padding_fills(Facts facts, Series own, Steps real, Series source, Id back)
+{
+    /@ assert \forall Map e, integer n;
+         Holds(facts, e) && !Live(real, e, n) ==> Lone(source, back, e, n, n + 1, -1); @/
+    series_singles(source, back);
+    series_absorbs(own);
+}
+
+/@ requires Comparable(facts, own, source) && Narrows(real, own.steps) && Pads(facts, own, real);
+   requires Renumbers(facts, real, source.steps, forth, back) && SameTerms(facts, own, real, source, forth);
+   assigns \nothing;
+   ensures Regroups(facts, own, source); @/
+void terms_permute(Facts facts, Series own, Steps real, Series source, Id forth, Id back)
+{
+    /@ assert Maps(facts, source.steps, own.steps, back); @/
+    real_steps_fill(facts, own, real, source, forth, back);
+    padding_fills(facts, own, real, source, back);
+    series_regroups(facts, own, source, back);
+}
+*/
+
+bool series_permutes(Core core, Facts facts, Series own, Series source, Id renumbering)
+{
+    Node maps = node_fields(core.arena, renumbering);
+    Steps real = series_where(own, maps.c, NIL).steps;
+    if (!steps_are_counted(core, facts, source.steps.count) ||
+        !steps_renumber(core, facts, real, source.steps, maps.a, maps.b) ||
+        !terms_match(core, facts, own, real, source, maps.a) || !series_pads(core, facts, own, real))
+        return false;
+    //@ ghost terms_permute(facts, own, real, source, maps.a, maps.b);
+    return true;
+}
