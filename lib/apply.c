@@ -20,17 +20,6 @@ typedef struct {
     Decision decision;
 } Evidence;
 
-static bool needs_expanding(const Ir *ir, Id id)
-{
-    for (; id != NIL; id = ir_get(ir, id).b) {
-        Node node = ir_get(ir, id);
-        if (nodes_need_expanding(ir, id, id) || needs_expanding(ir, node.a) || needs_expanding(ir, node.c) ||
-            needs_expanding(ir, node.d))
-            return true;
-    }
-    return false;
-}
-
 /* The primitives work on functions as they are written. A description is trusted only for lack of a meaning.
  */
 static const Kernel *with_meaning(const Application *application, const Kernel *scheduled)
@@ -38,7 +27,7 @@ static const Kernel *with_meaning(const Application *application, const Kernel *
     Ir *ir = application->program.module->ir;
     Kernel *kernel = NEW(application->call->pool, Kernel, 1);
     *kernel = (Kernel){.name = scheduled->name, .function = scheduled->function};
-    if (!needs_expanding(ir, scheduled->function))
+    if (!tree_needs_expanding(ir, scheduled->function))
         return kernel;
     const Kernel unexpanded = *kernel = (Kernel){.name = scheduled->name, .written = scheduled->function};
     kernel_expand(ir, kernel, NULL);
@@ -67,6 +56,15 @@ static Judgement judge(void *context, const Kernel *before, const Kernel *after,
     evidence->decision = pair_decide(pool, &evidence->pair);
     Remark remark = evidence->decision.remark;
     return (Judgement){evidence->decision.verdict, remark.rule, remark.message, remark.at, evidence};
+}
+
+static FixedScalar size_fixer(void *context, const char *name)
+{
+    NamedSizes sizes = ((const Application *)context)->call->job->sizes;
+    for (int i = sizes.count; i-- > 0;)
+        if (!strcmp(sizes.at[i].name, name))
+            return (FixedScalar){true, sizes.at[i].value};
+    return (FixedScalar){0};
 }
 
 static Obstacle trace_load(Application *application, TirproofFile file)
@@ -199,12 +197,29 @@ static void write_comments(Page *page, const char *label, Texts texts)
     }
 }
 
+static void write_steps(Page *page, const Replay *replay)
+{
+    if (replay->proved.count + replay->validated.count == 0)
+        return;
+    page_write(page, INK_PLAIN, "# tirproof: steps: %d proved by the kernel, %d only validated",
+               replay->proved.count, replay->validated.count);
+    page_end_line(page);
+}
+
+static void json_put_steps(json_t *json, const char *key, StepIndices steps)
+{
+    json_t *list = json_put(json, key, json_array());
+    for (int i = 0; i < steps.count; i++)
+        json_put(list, NULL, json_integer(steps.at[i]));
+}
+
 /* The reservations stand above the program, as comments. */
 static void deliver_program(const Application *application, const Replay *replay)
 {
     Pool *pool = application->call->pool;
     Reservations reservations = reservations_of(pool, application->call->job, replay);
     Page page = {pool, {.pool = pool}, false};
+    write_steps(&page, replay);
     write_comments(&page, "tested",
                    (Texts){(const char *[]){"by exact runs, not proved"}, reservations.is_tested, 1});
     write_comments(&page, "assuming", reservations.assumptions);
@@ -216,6 +231,8 @@ static void deliver_program(const Application *application, const Replay *replay
     json_t *json = json_new_object(pool);
     json_put_text(json, "verdict", "applied");
     json_put_text(json, "checked", verdict_name(reservations.is_tested ? VERDICT_TESTED : VERDICT_PROVED));
+    json_put_steps(json, "proved_steps", replay->proved);
+    json_put_steps(json, "validated_steps", replay->validated);
     json_put_texts(json, "assumptions", reservations.assumptions.at, reservations.assumptions.count);
     json_put_texts(json, "unchecked_annotations", reservations.annotations.at,
                    reservations.annotations.count);
@@ -231,7 +248,12 @@ static void apply(Call *call)
 {
     const TirproofJob *job = call->job;
     Application application = {.call = call};
-    ReplayOptions options = {judge, &application, .rules = job_rules(job), .every_step = job->every_step};
+    ReplayOptions options = {judge,
+                             size_fixer,
+                             &application,
+                             job->sound ? KERNEL_ONLY : KERNEL_FIRST,
+                             .rules = job_rules(job),
+                             .every_step = job->every_step};
     if (call_is_blocked(call, program_load(call->pool, job, call->files[0], &application.program)) ||
         call_is_blocked(call, trace_load(&application, call->files[1])) ||
         call_is_blocked(call, functions_obstacle(&application, &options.kernel)) ||

@@ -37,7 +37,7 @@ struct TirproofJob {
     double timeout;
     uint64_t seed;
     int jobs; /* 0 for one on each core */
-    bool unfinished, every_step, exact, arrays, colour;
+    bool unfinished, every_step, sound, exact, arrays, colour;
     const char *function, *baseline;
     const char *intrinsics; /* the text of their file */
     const char *inputs_folder, *witness_folder, *outputs_folder, *smt_folder;
@@ -48,7 +48,7 @@ struct TirproofJob {
     double seconds; /* 0 if not given, as are the next two */
     int64_t count;
     int shard_count, shard; /* the shard counts from 0 */
-    bool compiled, cross_check, unproved, force;
+    bool compiled, cross_check, unproved, force, kernel;
 };
 
 /* With the same options, but cancelled apart. */

@@ -11,4 +11,4 @@ static void add_unit_loop(Schedule *s)
 }
 
 const Primitive add_unit_loop_primitive = {"add_unit_loop", "AddUnitLoop", "block_or_loop",
-                                           .run = add_unit_loop};
+                                           .run = add_unit_loop, .rule = rule_dataflow};

@@ -79,4 +79,4 @@ static void annotate_buffer_access(Schedule *s)
 
 const Primitive annotate_buffer_access_primitive = {"annotate_buffer_access", "AnnotateBufferAccess",
                                                     "block buffer_index buf_type gen_new_ranges",
-                                                    .run = annotate_buffer_access};
+                                                    .run = annotate_buffer_access, .rule = rule_relabel};

@@ -221,4 +221,5 @@ static void blockize(Schedule *s)
                                     as_integer_or(s, argument(s, "preserve_unit_iters"), true)));
 }
 
-const Primitive blockize_primitive = {"blockize", "Blockize", "target preserve_unit_iters", .run = blockize};
+const Primitive blockize_primitive = {"blockize", "Blockize", "target preserve_unit_iters", .run = blockize,
+                                      .rule = rule_dataflow};

@@ -59,6 +59,9 @@ static void cache_read(Schedule *s)
     give_block(s, name);
 }
 
-const Primitive cache_read_primitive = {
-    "cache_read", "CacheRead", "block read_buffer_index storage_scope consumer_blocks",
-    "block consumer_blocks read_buffer_index storage_scope", .run = cache_read};
+const Primitive cache_read_primitive = {"cache_read",
+                                        "CacheRead",
+                                        "block read_buffer_index storage_scope consumer_blocks",
+                                        "block consumer_blocks read_buffer_index storage_scope",
+                                        .run = cache_read,
+                                        .rule = rule_dataflow};

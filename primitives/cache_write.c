@@ -30,6 +30,9 @@ static void cache_write(Schedule *s)
     give_block(s, name);
 }
 
-const Primitive cache_write_primitive = {
-    "cache_write", "CacheWrite", "block write_buffer_index storage_scope consumer_blocks",
-    "block consumer_blocks write_buffer_index storage_scope", .run = cache_write};
+const Primitive cache_write_primitive = {"cache_write",
+                                         "CacheWrite",
+                                         "block write_buffer_index storage_scope consumer_blocks",
+                                         "block consumer_blocks write_buffer_index storage_scope",
+                                         .run = cache_write,
+                                         .rule = rule_dataflow};

@@ -9,4 +9,4 @@ static void compute_at(Schedule *s)
 }
 
 const Primitive compute_at_primitive = {"compute_at", "ComputeAt", "block loop preserve_unit_loops index",
-                                        .run = compute_at};
+                                        .run = compute_at, .rule = rule_dataflow};

@@ -56,5 +56,5 @@ static void compute_inline(Schedule *s)
     block_inline_into_consumers(s, argument_block(s, "block"));
 }
 
-const Primitive compute_inline_primitive = {"compute_inline", "ComputeInline", "block",
-                                            .run = compute_inline};
+const Primitive compute_inline_primitive = {"compute_inline", "ComputeInline", "block", .run = compute_inline,
+                                            .rule = rule_dataflow};

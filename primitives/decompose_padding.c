@@ -99,4 +99,4 @@ static void decompose_padding(Schedule *s)
 }
 
 const Primitive decompose_padding_primitive = {"decompose_padding", "DecomposePadding", "block loop",
-                                               .run = decompose_padding};
+                                               .run = decompose_padding, .rule = rule_dataflow};

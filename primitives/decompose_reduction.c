@@ -120,4 +120,4 @@ static void decompose_reduction(Schedule *s)
 }
 
 const Primitive decompose_reduction_primitive = {"decompose_reduction", "DecomposeReduction", "block loop",
-                                                 .run = decompose_reduction};
+                                                 .run = decompose_reduction, .rule = rule_dataflow};

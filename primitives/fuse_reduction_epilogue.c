@@ -155,4 +155,4 @@ static void fuse_reduction_epilogue(Schedule *s)
 
 const Primitive fuse_reduction_epilogue_primitive = {"fuse_reduction_epilogue", "FuseReductionEpilogue",
                                                      "reduction_block epilogue_block",
-                                                     .run = fuse_reduction_epilogue};
+                                                     .run = fuse_reduction_epilogue, .rule = rule_dataflow};

@@ -81,4 +81,5 @@ const Primitive loop_partition_primitive = {"loop_partition",
                                             "loop factors preserve_unit_iters",
                                             "loop *factors preserve_unit_iters",
                                             loop_partition,
-                                            .gives_list = true};
+                                            .gives_list = true,
+                                            .rule = rule_dataflow};

@@ -66,4 +66,4 @@ static void merge(Schedule *s)
     give_loop(s, substitute(s, &renaming, loops.at[0]->loop.variable));
 }
 
-const Primitive merge_primitive = {"merge", "Merge", "*loops", .run = merge};
+const Primitive merge_primitive = {"merge", "Merge", "*loops", .run = merge, .rule = rule_dataflow};

@@ -157,4 +157,5 @@ static void pad_einsum(Schedule *s)
         buffer_allocate(s, scope, buffers.at[i]);
 }
 
-const Primitive pad_einsum_primitive = {"pad_einsum", "PadEinsum", "block padding", .run = pad_einsum};
+const Primitive pad_einsum_primitive = {"pad_einsum", "PadEinsum", "block padding", .run = pad_einsum,
+                                        .rule = rule_dataflow};

@@ -9,4 +9,4 @@ static void read_at(Schedule *s)
 }
 
 const Primitive read_at_primitive = {"read_at", "ReadAt", "loop block read_buffer_index storage_scope",
-                                     .run = read_at};
+                                     .run = read_at, .rule = rule_dataflow};

@@ -54,5 +54,6 @@ static void reindex(Schedule *s)
     give_block(s, name);
 }
 
-const Primitive reindex_primitive = {"reindex", "ReIndex", "block buffer", "block buffer_index buffer_type",
-                                     .run = reindex};
+const Primitive reindex_primitive = {"reindex",      "ReIndex",
+                                     "block buffer", "block buffer_index buffer_type",
+                                     .run = reindex, .rule = rule_dataflow};

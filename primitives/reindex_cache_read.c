@@ -8,6 +8,9 @@ static void reindex_cache_read(Schedule *s)
     operand_stage_by_map(s, false);
 }
 
-const Primitive reindex_cache_read_primitive = {
-    "reindex_cache_read", "ReindexCacheRead", "block read_buffer_index storage_scope index_map",
-    "block index_map read_buffer_index storage_scope", .run = reindex_cache_read};
+const Primitive reindex_cache_read_primitive = {"reindex_cache_read",
+                                                "ReindexCacheRead",
+                                                "block read_buffer_index storage_scope index_map",
+                                                "block index_map read_buffer_index storage_scope",
+                                                .run = reindex_cache_read,
+                                                .rule = rule_dataflow};

@@ -44,4 +44,5 @@ static void reorder(Schedule *s)
     site_replace(s, nest.at[0], body);
 }
 
-const Primitive reorder_primitive = {"reorder", "Reorder", "*ordered_loops", .run = reorder};
+const Primitive reorder_primitive = {"reorder", "Reorder", "*ordered_loops", .run = reorder,
+                                     .rule = rule_dataflow};

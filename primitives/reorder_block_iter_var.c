@@ -21,4 +21,5 @@ static void reorder_block_iter_var(Schedule *s)
 }
 
 const Primitive reorder_block_iter_var_primitive = {"reorder_block_iter_var", "ReorderBlockIterVar",
-                                                    "block new_order", .run = reorder_block_iter_var};
+                                                    "block new_order", .run = reorder_block_iter_var,
+                                                    .rule = rule_dataflow};

@@ -1,15 +1,22 @@
 #include "primitives/replay.h"
 
 #include "primitives/schedule/arguments.h"
+#include "primitives/schedule/verify.h"
 #include "spec/same.h"
+
+#include <math.h>
 
 /* Steps that are hard to judge one by one soon give way to a look at the whole, with a share of the time. */
 static const double first_look_seconds = 1, whole_share = 0.5;
 
-/* An instruction that changed one function, with any inert changes that follow it. */
+/* The kernel's time. Where the checker can stand in for it, it has less, and at most so many seconds. */
+static const double kernel_only_share = 0.75, kernel_first_share = 0.25, kernel_first_seconds = 4;
+
+/* An instruction that changed one function. For the checker it takes in any inert changes that follow it. */
 typedef struct {
     const Primitive *primitive;
-    int instruction, kernel;
+    int instruction;
+    Change change;
     Kernel before, after;
     Position subject;
     Refusal doubt;
@@ -18,10 +25,17 @@ typedef struct {
 typedef ARRAY(Step) Steps;
 
 typedef struct {
+    Id before, after;
+    Rules rules;
+    Judgement judgement;
+} Precedent;
+
+typedef struct {
     Pool *pool;
     ReplayOptions options;
     Schedule *schedule;
-    Steps *steps; /* for each kernel */
+    Steps *steps;                /* for each kernel */
+    ARRAY(Precedent) precedents; /* the judgements that more time would not change */
     Replay replay;
 } Replayer;
 
@@ -30,7 +44,8 @@ static bool passes(Judgement judgement)
     return judgement.verdict == VERDICT_PROVED || judgement.verdict == VERDICT_TESTED;
 }
 
-static Judgement judge(const Replayer *r, const Step *first, const Step *last, Rules rules, Deadline deadline)
+static Judgement judge_anew(const Replayer *r, const Step *first, const Step *last, Rules rules,
+                            Deadline deadline)
 {
     const Schedule *s = r->schedule;
     Kernel *after = pool_copy(r->pool, &last->after, 1, sizeof *after);
@@ -42,6 +57,18 @@ static Judgement judge(const Replayer *r, const Step *first, const Step *last, R
     if (error)
         return (Judgement){.verdict = VERDICT_UNSUPPORTED, .message = error};
     return r->options.judge(r->options.context, &first->before, after, rules, deadline);
+}
+
+static Judgement judge(Replayer *r, const Step *first, const Step *last, Rules rules, Deadline deadline)
+{
+    Precedent asked = {first->before.function, last->after.function, .rules = rules};
+    for (const Precedent *p = r->precedents.at; p < r->precedents.at + r->precedents.count; p++)
+        if (p->before == asked.before && p->after == asked.after && p->rules == rules)
+            return p->judgement;
+    asked.judgement = judge_anew(r, first, last, rules, deadline);
+    if (asked.judgement.verdict != VERDICT_TESTED && asked.judgement.verdict != VERDICT_UNKNOWN)
+        PUSH(r->pool, r->precedents, asked);
+    return asked.judgement;
 }
 
 /* Always false. Without a step, the fault is the finished program's. */
@@ -69,7 +96,7 @@ static bool stop_at(Replayer *r, const Step *step, Judgement judgement)
 static bool doubts_are_settled(Replayer *r, Steps steps)
 {
     for (const Step *step = steps.at; step < steps.at + steps.count; step++) {
-        if (step->doubt.status == REPLAY_DONE)
+        if (step->doubt.status == REPLAY_DONE || step->change.is_proved)
             continue;
         Judgement judgement = judge(r, step, step, RULES_SERIAL, r->options.deadline);
         if (judgement.verdict == VERDICT_INVALID)
@@ -131,12 +158,32 @@ static bool whole_outweighs(Replayer *r, Judgement whole, int earlier)
     return true;
 }
 
-static bool series_passes(Replayer *r, Steps steps, Rules rules)
+/* The steps that the kernel has left, and the finished program. It is judged against the original, which so is
+ * shown not to fault; or if that is too hard, the first and the last step are. */
+static bool rest_is_proved(Replayer *r, Steps steps, Rules rules)
 {
-    if (steps.count == 0)
+    Deadline deadline = deadline_within(r->options.deadline, first_look_seconds);
+    const Step *last = steps.at + steps.count - 1;
+    int earlier = r->replay.passes.count;
+    for (const Step *step = steps.at; step <= last; step++)
+        if (!step->change.is_proved && !(step_passes(r, step, deadline) && all_proved(&r->replay, earlier)))
+            return false;
+    Judgement whole = judge(r, steps.at, last, rules, deadline);
+    if (whole.verdict == VERDICT_PROVED) {
+        PUSH(r->pool, r->replay.passes, whole);
         return true;
-    if (!doubts_are_settled(r, steps))
+    }
+    if (steps.count == 1 || whole.verdict == VERDICT_REFUTED || whole.verdict == VERDICT_INVALID)
         return false;
+    deadline = deadline_within(r->options.deadline, first_look_seconds);
+    return step_passes(r, steps.at, deadline) &&
+           steps_pass(r, (Steps){.at = steps.at + steps.count - 1, .count = 1}, rules, deadline) &&
+           all_proved(&r->replay, earlier);
+}
+
+/* As if there were no kernel, so that a fault is laid to the same step. */
+static bool checker_passes(Replayer *r, Steps steps, Rules rules)
+{
     Deadline deadline = r->options.deadline;
     if (r->options.every_step || steps.count == 1)
         return steps_pass(r, steps, rules, deadline);
@@ -160,8 +207,68 @@ static bool series_passes(Replayer *r, Steps steps, Rules rules)
     return each_passes;
 }
 
+static bool is_inert(const Replayer *r, const Step *step)
+{
+    const Ir *ir = r->schedule->ir;
+    Pool *scratch = pool_new(r->pool);
+    bool same = step->first_layout == step->layout_end &&
+                functions_same(scratch, (Function){ir, step->before.function},
+                               (Function){ir, step->after.function}, SAME_BUT_FOR_INERT);
+    pool_free(scratch);
+    return same;
+}
+
+static Steps with_inert_merged(const Replayer *r, Steps steps)
+{
+    Steps merged = {0};
+    for (const Step *step = steps.at; step < steps.at + steps.count; step++)
+        if (merged.count > 0 && is_inert(r, step))
+            merged.at[merged.count - 1].after = step->after;
+        else
+            PUSH(r->pool, merged, *step);
+    return merged;
+}
+
+static void kernel_ask(Replayer *r, Steps steps)
+{
+    ReplayOptions options = r->options;
+    double left = deadline_left(options.deadline);
+    Deadline deadline =
+        options.kernel_use == KERNEL_ONLY
+            ? deadline_within(options.deadline, left * kernel_only_share)
+            : deadline_within(options.deadline, fmin(left * kernel_first_share, kernel_first_seconds));
+    Change *changes = NEW(r->pool, Change, steps.count);
+    for (int i = 0; i < steps.count; i++)
+        changes[i] = steps.at[i].change;
+    changes_verify(r->schedule, changes, steps.count,
+                   (VerifyOptions){deadline, options.every_step, options.size_fixer, options.context});
+    for (int i = 0; i < steps.count; i++)
+        steps.at[i].change = changes[i];
+}
+
+static bool series_passes(Replayer *r, Steps steps, Rules rules)
+{
+    if (r->options.kernel_use != KERNEL_UNUSED)
+        kernel_ask(r, steps);
+    bool has_proof = false;
+    for (const Step *step = steps.at; step < steps.at + steps.count; step++) {
+        StepIndices *tally = step->change.is_proved ? &r->replay.proved : &r->replay.validated;
+        PUSH(r->pool, *tally, step->instruction);
+        has_proof |= step->change.is_proved;
+    }
+    steps = with_inert_merged(r, steps);
+    if (!doubts_are_settled(r, steps))
+        return false;
+    int earlier = r->replay.passes.count;
+    if (steps.count == 0 || (has_proof && rest_is_proved(r, steps, rules)))
+        return true;
+    r->replay.refusal = (Refusal){0};
+    r->replay.passes.count = earlier;
+    return checker_passes(r, steps, rules);
+}
+
 /* A step that promises nothing parts the steps before it from those after. */
-static bool kernel_passes(Replayer *r, Steps steps)
+static bool function_passes(Replayer *r, Steps steps)
 {
     Steps series = {.at = steps.at};
     for (int i = 0; i < steps.count; i++) {
@@ -177,37 +284,31 @@ static bool kernel_passes(Replayer *r, Steps steps)
     return series_passes(r, series, r->options.rules);
 }
 
+/* Asked last, since a fault and its witness say more. */
+static bool all_are_sound(Replayer *r, Steps steps)
+{
+    for (const Step *step = steps.at; step < steps.at + steps.count; step++) {
+        if (step->change.is_proved)
+            continue;
+        r->replay.refusal = (Refusal){.status = REPLAY_REFUSED,
+                                      .condition = pool_format(r->pool, "%s.sound", step->primitive->name),
+                                      .message = "the kernel did not prove this step",
+                                      .instruction = step->instruction,
+                                      .at = step->subject};
+        return false;
+    }
+    return true;
+}
+
 static void record_step(Replayer *r, int instruction, Kernel *latest, int first_layout)
 {
     const Schedule *s = r->schedule;
     Kernel before = latest[s->kernel];
     Kernel after = latest[s->kernel] = s->module->kernels.at[s->kernel];
-    Steps *steps = &r->steps[s->kernel];
-    if (before.function == after.function)
-        return;
-    Pool *scratch = pool_new(r->pool);
-    bool is_inert = functions_same(scratch, (Function){s->ir, before.function},
-                                   (Function){s->ir, after.function}, SAME_BUT_FOR_INERT);
-    pool_free(scratch);
-    if (is_inert && steps->count > 0 && first_layout == s->layouts.count)
-        steps->at[steps->count - 1].after = after;
-    else
-        PUSH(r->pool, *steps,
-             (Step){s->primitive, instruction, s->kernel, before, after, s->subject, s->doubt, first_layout,
-                    s->layouts.count});
-}
-
-/* What the kernel rejects stays refused. The checker can only add the fault and a witness. */
-static bool explain_rejection(Replayer *r, int instruction, Kernel before)
-{
-    const Schedule *s = r->schedule;
-    Step *step = NEW(r->pool, Step, 1); /* the evidence points into it */
-    *step = (Step){s->primitive, instruction, s->kernel, before, before, .subject = s->subject};
-    step->after.function = s->rejected;
-    r->replay.refusal.at = s->subject;
-    Rules rules = s->primitive->adds_concurrency ? RULES_UNFINISHED : RULES_SERIAL;
-    Judgement judgement = judge(r, step, step, rules, r->options.deadline);
-    return judgement.verdict == VERDICT_REFUTED && stop_at(r, step, judgement);
+    if (before.function != after.function)
+        PUSH(r->pool, r->steps[s->kernel],
+             (Step){s->primitive, instruction, schedule_change(s, before.function), before, after, s->subject,
+                    s->doubt, first_layout, s->layouts.count});
 }
 
 static bool instructions_run(Replayer *r, const Trace *trace)
@@ -218,8 +319,6 @@ static bool instructions_run(Replayer *r, const Trace *trace)
         int first_layout = r->schedule->layouts.count;
         r->replay.refusal = schedule_step(r->schedule, &trace->instructions.at[i]);
         r->replay.refusal.instruction = i;
-        if (r->schedule->rejected != NIL)
-            return explain_rejection(r, i, latest[r->schedule->kernel]);
         if (r->replay.refusal.status != REPLAY_DONE)
             return false;
         record_step(r, i, latest, first_layout);
@@ -237,8 +336,12 @@ Replay trace_replay(Pool *pool, const Module *module, const Trace *trace, Replay
     if (options.kernel >= 0)
         r.schedule->worked_on = options.kernel;
     bool passed = instructions_run(&r, trace);
-    for (int i = 0; passed && i < module->kernels.count; i++)
-        passed = kernel_passes(&r, r.steps[i]);
+    for (int i = 0; passed && i < module->kernels.count; i++) {
+        r.schedule->kernel = i;
+        passed = function_passes(&r, r.steps[i]);
+    }
+    for (int i = 0; passed && options.kernel_use == KERNEL_ONLY && i < module->kernels.count; i++)
+        passed = all_are_sound(&r, r.steps[i]);
     r.replay.module = passed ? r.schedule->module : NULL;
     return r.replay;
 }

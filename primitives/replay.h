@@ -1,4 +1,5 @@
-/* Replays a trace with our own primitives. No program comes back that the checker has not passed. */
+/* Replays a trace with our own primitives. No step comes back that neither the kernel has proved nor the checker
+ * has passed, and the checker always judges the finished program. */
 #ifndef PRIMITIVES_REPLAY_H
 #define PRIMITIVES_REPLAY_H
 #include "spec/question.h"
@@ -16,9 +17,20 @@ typedef struct {
 typedef Judgement Judge(void *context, const Kernel *before, const Kernel *after, Rules rules,
                         Deadline deadline);
 
+/* The value that the user has given a size, if any. */
+typedef FixedScalar SizeFixer(void *context, const char *name);
+
+typedef enum {
+    KERNEL_UNUSED, /* the checker judges every step */
+    KERNEL_FIRST,  /* the checker judges those that the kernel does not accept */
+    KERNEL_ONLY    /* those are refused */
+} KernelUse;
+
 typedef struct {
     Judge *judge;
+    SizeFixer *size_fixer; /* may be NULL */
     void *context;
+    KernelUse kernel_use;
     int kernel;      /* the function to work on at first, or -1 */
     Rules rules;     /* for the finished program */
     bool every_step; /* refuse a wrong step even if the whole is proved */
@@ -44,10 +56,14 @@ typedef struct {
     const void *evidence; /* the judge's, if it found the fault or reached a limit */
 } Refusal;
 
+/* Indices into the trace. */
+typedef ARRAY(int) StepIndices;
+
 typedef struct {
     Refusal refusal;
     Module *module;                /* shares the original's IR; NULL unless done */
-    ARRAY(Judgement) passes;       /* together they lead from the original to the result */
+    ARRAY(Judgement) passes;       /* with the kernel's proofs, they lead from the original to the result */
+    StepIndices proved, validated; /* by the kernel; by the checker alone */
     ARRAY(Refusal) repaired;       /* the first wrong step of each series that is proved as a whole */
     ARRAY(const char *) unchecked; /* the instructions among the steps that promise nothing */
 } Replay;

@@ -10,4 +10,4 @@ static void reverse_compute_at(Schedule *s)
 
 const Primitive reverse_compute_at_primitive = {"reverse_compute_at", "ReverseComputeAt",
                                                 "block loop preserve_unit_loops index",
-                                                .run = reverse_compute_at};
+                                                .run = reverse_compute_at, .rule = rule_dataflow};

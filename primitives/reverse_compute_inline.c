@@ -118,4 +118,4 @@ static void reverse_compute_inline(Schedule *s)
 }
 
 const Primitive reverse_compute_inline_primitive = {"reverse_compute_inline", "ReverseComputeInline", "block",
-                                                    .run = reverse_compute_inline};
+                                                    .run = reverse_compute_inline, .rule = rule_dataflow};

@@ -21,4 +21,4 @@ static void set_scope(Schedule *s)
 }
 
 const Primitive set_scope_primitive = {"set_scope", "SetScope", "block buffer_index storage_scope",
-                                       .run = set_scope};
+                                       .run = set_scope, .rule = rule_dataflow};

@@ -51,4 +51,5 @@ static void storage_align(Schedule *s)
 }
 
 const Primitive storage_align_primitive = {"storage_align", "StorageAlign",
-                                           "block buffer_index axis factor offset", .run = storage_align};
+                                           "block buffer_index axis factor offset", .run = storage_align,
+                                           .rule = rule_relabel};

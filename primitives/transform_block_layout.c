@@ -82,4 +82,5 @@ static void transform_block_layout(Schedule *s)
 }
 
 const Primitive transform_block_layout_primitive = {"transform_block_layout", "TransformBlockLayout",
-                                                    "block index_map", .run = transform_block_layout};
+                                                    "block index_map", .run = transform_block_layout,
+                                                    .rule = rule_dataflow};

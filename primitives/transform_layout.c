@@ -226,5 +226,9 @@ static void transform_layout(Schedule *s)
 }
 
 const Primitive transform_layout_primitive = {
-    "transform_layout", "TransformLayout", "block buffer index_map pad_value assume_injective_transform",
-    "block index_map buffer_index buffer_type pad_value assume_injective_transform", .run = transform_layout};
+    "transform_layout",
+    "TransformLayout",
+    "block buffer index_map pad_value assume_injective_transform",
+    "block index_map buffer_index buffer_type pad_value assume_injective_transform",
+    .run = transform_layout,
+    .rule = rule_dataflow};

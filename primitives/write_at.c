@@ -9,4 +9,4 @@ static void write_at(Schedule *s)
 }
 
 const Primitive write_at_primitive = {"write_at", "WriteAt", "loop block write_buffer_index storage_scope",
-                                      .run = write_at};
+                                      .run = write_at, .rule = rule_dataflow};

@@ -75,6 +75,29 @@ def a_repaired_step_is_a_warning_unless_every_step_counts():
 
 
 @test
+def a_step_that_the_kernel_does_not_prove_is_validated_unless_that_is_refused():
+    trace = (
+        LOOPS
+        + 'sch.reorder(j, i)\nsch.transform_layout("M", ("read", 0), lambda a, b: (b, a))\nsch.unroll(k)'
+    )
+    answer = applied(trace)
+    assert (answer["proved_steps"], answer["validated_steps"]) == ([1, 3], [2])
+    assert answer["program"].startswith("# tirproof: steps: 2 proved by the kernel, 1 only validated\n")
+    refusal = applied(trace, "--sound")
+    assert (refusal["rule"], refusal["trace"]["at"]) == ("transform_layout.sound", 2)
+    assert applied(LOOPS + "sch.reorder(j, i)", "--sound")["validated_steps"] == []
+    assert applied(LOOPS + "sch.parallel(k)", "--sound")["rule"] == "parallel.race"
+    assert applied('sch.unsafe_set_dtype("M", 0, "float16")', "--sound")["rule"] == "unsafe_set_dtype.sound"
+
+
+@test
+def a_call_is_kept_from_the_kernel():
+    program = function(blocked('B[v] = T.call_pure_extern("float32", "f", A[v])'))
+    answer = applied('i, = sch.get_loops("B")\nsch.split(i, [None, 2])', program=program)
+    assert (answer["proved_steps"], answer["validated_steps"]) == ([], [1])
+
+
+@test
 def an_unfinished_schedule_may_break_the_scopes():
     trace = LOOPS + 'sch.cache_write("M", 0, "local")\nsch.bind(i, "blockIdx.x")'
     assert applied(trace)["rule"] == "placement.scope"

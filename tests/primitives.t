@@ -23,9 +23,13 @@ def texts(case, side):
     return text.replace("$", side), case["trace"].replace("; ", "\n").replace("$", side) + "\n"
 
 
+def options_of(case):
+    return ["--sound"] if case.get("sound") else []
+
+
 def check_accepted(case, name, side):
     before, trace = files(*texts(case, side))
-    answer = answers("apply", before, trace, "--every-step")[0]
+    answer = answers("apply", before, trace, "--every-step", *options_of(case))[0]
     program = answer.get("program", "")
     Path("after.py").write_text(program)
     runs = answers("check", before, "after.py", "--method", "run")[0]
@@ -39,7 +43,7 @@ def check_accepted(case, name, side):
 
 
 def check_refused(case, name, side):
-    answer = answers("apply", *files(*texts(case, side)))[0]
+    answer = answers("apply", *files(*texts(case, side)), *options_of(case))[0]
     ok(
         (answer["verdict"], answer.get("rule")) == ("refused", case["condition"])
         and "program" not in answer

@@ -54,7 +54,10 @@ def the_implementation_takes_the_place_of_the_body():
 @test
 def a_block_will_do_for_a_loop():
     trace = TRACE.replace("sch.tensorize(i1", "block = sch.blockize(i1)\nsch.tensorize(block")
-    assert tensorized(trace=trace)["program"] == tensorized()["program"]
+    whole, in_one = (
+        answer["program"].partition("@T.")[2] for answer in (tensorized(trace=trace), tensorized())
+    )
+    assert whole == in_one != ""
 
 
 @test

@@ -1,6 +1,7 @@
 #include "primitives/kernel/rules.h"
 
 #include "primitives/kernel/commute.h"
+#include "primitives/kernel/dataflow.h"
 #include "primitives/kernel/statements.h"
 
 /*@ requires Models(core.arena);
@@ -35,6 +36,11 @@ Id rule_fuse(Core core, Proposal proposal)
     return functions_match(core, proposal.premises, proposal.tiling, proposal.after, proposal.before)
                ? proposal.after
                : ERR;
+}
+
+Id rule_dataflow(Core core, Proposal proposal)
+{
+    return dataflow_refines(core, proposal) ? proposal.after : ERR;
 }
 
 Id rule_vectorize(Core core, Proposal proposal)

@@ -148,7 +148,7 @@ static void require_limits(Schedule *s)
                       MAX_LOOP_DEPTH, MAX_NESTING, max_program_size);
 }
 
-static void run_instruction(Schedule *s, const Instruction *instruction, const Kernel *earlier)
+static void run_instruction(Schedule *s, const Instruction *instruction)
 {
     s->primitive = primitive_named(instruction->name, instruction->from_json);
     if (!s->primitive)
@@ -159,16 +159,14 @@ static void run_instruction(Schedule *s, const Instruction *instruction, const K
     algebra_run(s, s->primitive->run);
     if (s->root)
         require_limits(s);
-    if (s->primitive->rule)
-        schedule_verify(s, earlier[s->kernel].function);
     name_results(s, instruction);
 }
 
-static bool instruction_succeeds(Schedule *s, const Instruction *instruction, const Kernel *earlier)
+static bool instruction_succeeds(Schedule *s, const Instruction *instruction)
 {
     if (setjmp(s->escape))
         return false;
-    run_instruction(s, instruction, earlier);
+    run_instruction(s, instruction);
     return true;
 }
 
@@ -181,10 +179,10 @@ Refusal schedule_step(Schedule *s, const Instruction *instruction)
     s->subject = (Position){0};
     s->results = (Handles){0};
     s->tiling = (Tiles){ERR, NIL};
-    s->owners = s->rejected = NIL;
+    s->owners = NIL;
     s->domains = (Lookup){0};
     s->root = NULL;
-    if (!instruction_succeeds(s, instruction, earlier))
+    if (!instruction_succeeds(s, instruction))
         memcpy(s->module->kernels.at, earlier, size);
     pool_free(s->pool);
     s->pool = NULL;

@@ -38,7 +38,7 @@ typedef struct {
      * JSON's order, inputs before attributes, where that differs. */
     const char *parameters, *json_parameters;
     void (*run)(Schedule *s);
-    Rule *rule;           /* if it is sound: `run` only proposes, and this entry function decides */
+    Rule *rule;           /* if it is sound: the entry function that is asked about what `run` proposes */
     bool gives_list;      /* Python gets a list, even of one result */
     bool follows_regions; /* how many results it gives depends on declared regions, where ours may say more */
     bool adds_concurrency; /* its result is checked for races too */
@@ -84,7 +84,6 @@ struct Schedule {
     const char *waived; /* a condition that the audit's build goes past, or NULL */
     Tiles tiling;       /* for the rule */
     Id owners;          /* likewise */
-    Id rejected;        /* the function that the rule did not accept, or NIL */
     jmp_buf escape;
     Refusal refusal;
 };
@@ -112,7 +111,7 @@ _Noreturn void schedule_stop(Schedule *s, ReplayStatus status, const char *forma
 #endif
 
 /* For a side condition that could not be shown: the instruction goes on, and is refused by this name, with
- * the checker's witness, unless the checker proves its result. */
+ * the checker's witness, unless the kernel or the checker proves its result. */
 void refuse_unless_proved(Schedule *s, const Site *site, const char *condition, const char *message);
 
 /* Makes earlier results follow a block that got a new name, or a loop that got a new variable. */

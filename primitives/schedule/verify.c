@@ -1,6 +1,17 @@
+#include "primitives/certify/course.h"
 #include "primitives/kernel/oracle.h"
 #include "primitives/primitive.h"
+#include "spec/expand/expand.h"
 #include "spec/signature.h"
+
+/* How much of the time left one attempt may take. The dataflow rule may yet accept what another is slow on. */
+static const double own_rule_share = 0.125, dataflow_share = 0.5;
+
+typedef struct {
+    Schedule *s;
+    VerifyOptions options;
+    Facts premises;
+} Verifier;
 
 static Id widened(Schedule *s, Id expression)
 {
@@ -62,53 +73,134 @@ static void assume_shape(Schedule *s, Facts *premises, const Signature *signatur
     assume(s, premises, (Formula){FORM_LESS, .a = count, .b = make_int(s, TYPE_INT64, INT64_C(1) << bits)});
 }
 
-/* [integer] As in a proof for all sizes: no parameter is empty, and sizes and element counts are bounded. */
-static Facts premises_of(Schedule *s, Core core, Id function)
+/* [integer] A size that is not fixed is as in a proof for all sizes. */
+static Formula size_premise(const Verifier *v, Signature signature, Id size)
 {
+    Schedule *s = v->s;
+    Dtype type = type_of(s, size);
+    FixedScalar given = v->options.size_fixer
+                            ? v->options.size_fixer(v->options.context, ir_text(s->ir, size))
+                            : (FixedScalar){0};
+    int64_t least = given.fixed ? given.value : size_is_a_dimension(s->ir, signature, size);
+    int64_t end = (int64_t)wide_min((Wide)1 << size_bits(type), interval_of_type(type).hi + 1);
+    return (Formula){FORM_WITHIN,
+                     (int)type,
+                     size,
+                     make_int(s, type, least),
+                     make_int(s, type, given.fixed ? 1 : end - least),
+                     NIL};
+}
+
+/* [integer] No parameter is empty, and sizes and element counts are bounded. */
+static Facts premises_of(const Verifier *v, Id function)
+{
+    Schedule *s = v->s;
     Facts premises = {0};
     Signature signature = signature_of(s->pool, (Function){s->ir, function});
     for (int i = 0; i < signature.scalars.count; i++) {
         Id scalar = signature.scalars.at[i];
-        Dtype type = type_of(s, scalar);
-        int64_t least = size_is_a_dimension(s->ir, signature, scalar);
-        int64_t end = (int64_t)wide_min((Wide)1 << size_bits(type), interval_of_type(type).hi + 1);
         if (i < signature.size_count)
-            assume(s, &premises,
-                   (Formula){FORM_WITHIN, (int)type, scalar, make_int(s, type, least),
-                             make_int(s, type, end - least), NIL});
-        else if (dtype_is_integer(type))
-            assume(s, &premises, (Formula){FORM_SPANS, (int)type, .a = scalar});
+            assume(s, &premises, size_premise(v, signature, scalar));
+        else if (dtype_is_integer(type_of(s, scalar)))
+            assume(s, &premises, (Formula){FORM_SPANS, (int)type_of(s, scalar), .a = scalar});
     }
+    if (signature.size_count == 0)
+        return premises;
     Facts on_scalars = premises;
-    IdList buffers = signature.size_count > 0 ? nodes_of_kind(s, function, OP_BUFFER) : (IdList){0};
+    IdList buffers = nodes_of_kind(s, function, OP_BUFFER);
     for (int i = 0; i < buffers.count; i++)
         assume_shape(s, &premises, &signature, buffers.at[i]);
     /* A buffer may be over the bound at every size, and then anything would follow. */
-    return oracle_implies(core, premises, (Formula){FORM_FALSE, .a = NIL}) ? on_scalars : premises;
+    Oracle oracle = {s->pool, .deadline = v->options.deadline};
+    return oracle_implies((Core){&s->ir->arena, &oracle}, premises, (Formula){FORM_FALSE, .a = NIL})
+               ? on_scalars
+               : premises;
 }
 
-void schedule_verify(Schedule *s, Id before)
+static bool rule_accepts(const Verifier *v, Rule *rule, Change change)
 {
-#ifdef TIRPROOF_WAIVABLE /* that build is to show what goes wrong without a condition */
-    if (s->waived)
+    Deadline deadline = v->options.deadline;
+    if (deadline_passed(deadline))
+        return false;
+    double share = rule == rule_dataflow ? dataflow_share : own_rule_share;
+    Oracle oracle = {pool_new(v->s->pool),
+                     .deadline = deadline_within(deadline, deadline_left(deadline) * share)};
+    Proposal proposal = {.before = change.before,
+                         .after = change.after,
+                         .tiling = change.tiling,
+                         .owners = change.owners,
+                         .premises = v->premises};
+    Core core = {&v->s->ir->arena, &oracle};
+    if (rule == rule_dataflow)
+        proposal.course = course_plan(v->s, core, proposal);
+    bool accepts = proposal.course != ERR && rule(core, proposal) == change.after;
+    pool_free(oracle.pool);
+    return accepts;
+}
+
+/* Asks only once. Afterwards the change's rule is the dataflow rule if that may yet accept it, and else NULL. */
+static void own_rule_ask(const Verifier *v, Change *change)
+{
+    if (!change->rule || change->rule == rule_dataflow)
         return;
-#endif
-    Oracle oracle = {.pool = s->pool, .deadline = s->deadline};
-    Core core = {&s->ir->arena, &oracle};
-    Proposal proposal = {before, schedule_function(s), s->tiling, s->owners, NIL, {0}};
-    if (s->tiling.flat != ERR || s->primitive->adds_concurrency)
-        proposal.premises = premises_of(s, core, before);
-    Id after = s->primitive->rule(core, proposal);
-    if (after == ERR && deadline_passed(s->deadline))
-        schedule_stop(s, REPLAY_UNDECIDED, "the time limit was reached");
-    if (after == ERR) {
-        s->rejected = proposal.after;
-        if (s->primitive->adds_concurrency)
-            refuse(s, NULL, "own_cells",
-                   "it could not be proved that no iteration touches a cell that another writes");
-        refuse(s, NULL, "same_iterations",
-               "it could not be proved that the same iterations run in the same order, "
-               "with no index that overflows");
+    change->is_proved = rule_accepts(v, change->rule, *change);
+    change->rule = change->is_proved || change->must_commute ? NULL : rule_dataflow;
+}
+
+/* Refinement is transitive, so one call can stand for a whole run. */
+static void run_verify(const Verifier *v, Change *changes, int count)
+{
+    for (; count > 0; count--) {
+        own_rule_ask(v, &changes[count - 1]);
+        if (changes[count - 1].rule)
+            break;
     }
-    schedule_set_function(s, after);
+    if (count == 0)
+        return;
+    if (rule_accepts(v, rule_dataflow,
+                     (Change){.before = changes->before, .after = changes[count - 1].after})) {
+        for (Change *change = changes; change < changes + count; change++)
+            if (change->must_commute)
+                own_rule_ask(v, change);
+            else
+                change->is_proved = true;
+    } else if (count > 1) {
+        run_verify(v, changes, count / 2);
+        run_verify(v, changes + count / 2, count - count / 2);
+    }
+}
+
+Change schedule_change(const Schedule *s, Id before)
+{
+    Id after = schedule_function(s);
+    bool keeps_parameters = ir_get(s->ir, before).a == ir_get(s->ir, after).a;
+    return (Change){keeps_parameters ? s->primitive->rule : NULL,  before, after, s->tiling, s->owners,
+                    .must_commute = s->primitive->adds_concurrency};
+}
+
+/* In the meaning that the kernel is proved against, a call faults, and anything refines a fault. */
+static void keep_calls_from_kernel(const Ir *ir, Change *changes, int count)
+{
+    if (!nodes_need_expanding(ir, NIL, ir->arena.count - 1))
+        return;
+    for (Change *change = changes; change < changes + count; change++)
+        if (tree_needs_expanding(ir, change->before) || tree_needs_expanding(ir, change->after))
+            change->rule = NULL;
+}
+
+void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions options)
+{
+    if (count == 0)
+        return;
+    s->pool = pool_new(s->kept);
+    Verifier v = {.s = s, .options = options};
+    v.premises = premises_of(&v, changes->before);
+    keep_calls_from_kernel(s->ir, changes, count);
+    for (int first = 0, end = 0; first < count; first = end) {
+        for (end = first + 1; !options.every_step && end < count && changes[first].rule && changes[end].rule;)
+            end++;
+        run_verify(&v, changes + first, end - first);
+    }
+    pool_free(s->pool);
+    s->pool = NULL;
 }

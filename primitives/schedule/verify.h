@@ -1,4 +1,4 @@
-/* Hands what a sound primitive proposes to its entry function in the kernel. */
+/* Hands what the primitives have proposed to the entry functions of the kernel. */
 #ifndef PRIMITIVES_SCHEDULE_VERIFY_H
 #define PRIMITIVES_SCHEDULE_VERIFY_H
 #include "primitives/schedule/sites.h"
@@ -6,7 +6,28 @@
 /* Plans that the nest of these variables takes the iterations of the flat loop in order. */
 void plan_tiling(Schedule *s, Id flat, IdList variables);
 
-/* Keeps the current function only if the primitive's rule returns it; else refuses. */
-void schedule_verify(Schedule *s, Id before);
+/* What one instruction did to a function. */
+typedef struct {
+    Rule *rule; /* its entry function, or NULL if the kernel is not to be asked */
+    Id before, after;
+    Tiles tiling;
+    Id owners;
+    bool must_commute; /* only its own entry function can accept it */
+    bool is_proved;
+} Change;
+
+/* That of the instruction that has just run. */
+Change schedule_change(const Schedule *s, Id before);
+
+typedef struct {
+    Deadline deadline;
+    bool every_step;       /* no run is longer than one change */
+    SizeFixer *size_fixer; /* may be NULL */
+    void *context;
+} VerifyOptions;
+
+/* Sets `is_proved` of each change that the kernel accepts, alone or as part of a run. They are of the schedule's
+ * current kernel, and each starts from the function that the one before it ends with. */
+void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions options);
 
 #endif

@@ -76,8 +76,10 @@ def run(program: Program, inputs: Mapping[str, ArrayLike] = {}, **options: Unpac
     return Run(*answer)
 
 
-def apply(program: Program, trace: Any, *, every_step: bool = False, **options: Unpack[Options]) -> Applied:
+def apply(
+    program: Program, trace: Any, *, every_step: bool = False, sound: bool = False, **options: Unpack[Options]
+) -> Applied:
     """Applies a trace with tirproof's own primitives. The trace is parsed, never executed."""
     files = program_file(program, "program"), trace_file(trace)
-    (answer,) = Job(settings(options, every_step=every_step)).call("tirproof_apply", *files)
+    (answer,) = Job(settings(options, every_step=every_step, sound=sound)).call("tirproof_apply", *files)
     return Applied(*answer)

@@ -225,6 +225,13 @@ class Applied(_Report):
         self._require_passed()
         return str(self.data["program"])
 
+    @property
+    def sound(self) -> bool:
+        """Whether it was applied, and the kernel proved every step."""
+        return (
+            self.passed and not self.data["validated_steps"] and not self.data.get("unchecked_instructions")
+        )
+
 
 class NoResultError(RuntimeError):
     """The outputs of a run that did not finish, or the program of a trace that was not applied."""

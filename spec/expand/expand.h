@@ -12,6 +12,9 @@
 /* Whether any node from `first` to `last` is one that belongs only in Kernel.written. */
 bool nodes_need_expanding(const Ir *ir, Id first, Id last);
 
+/* The same of a node and all that it holds. */
+bool tree_needs_expanding(const Ir *ir, Id id);
+
 /* From the kernel's `written`, sets its `function` or else its `unsupported`.
  * `intrinsics` is NULL, or a module in the same IR. */
 void kernel_expand(Ir *ir, Kernel *kernel, const Module *intrinsics);

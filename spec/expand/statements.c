@@ -294,6 +294,17 @@ bool nodes_need_expanding(const Ir *ir, Id first, Id last)
     return false;
 }
 
+bool tree_needs_expanding(const Ir *ir, Id id)
+{
+    for (; id != NIL; id = ir_get(ir, id).b) {
+        Node node = ir_get(ir, id);
+        if (nodes_need_expanding(ir, id, id) || tree_needs_expanding(ir, node.a) ||
+            tree_needs_expanding(ir, node.c) || tree_needs_expanding(ir, node.d))
+            return true;
+    }
+    return false;
+}
+
 void kernel_expand(Ir *ir, Kernel *kernel, const Module *intrinsics)
 {
     Reader *r = script_reader_new(pool_new(ir->pool), ir);

@@ -1,0 +1,270 @@
+#include "primitives/certify/course.h"
+
+#include "primitives/certify/renumber.h"
+#include "primitives/kernel/folds.h"
+#include "primitives/kernel/oracle.h"
+#include "primitives/schedule/build.h"
+#include "spec/signature.h"
+
+#include <string.h>
+
+typedef struct {
+    Schedule s; /* first, so that the algebra's callback finds the rest */
+    Core core;
+    Proposal proposal;
+    ARRAY(const Outlay *) outlays; /* of both functions, oldest first */
+    int old_count;                 /* those of the function before */
+    Id first_new;
+    Id course;
+} Joiner;
+
+static const Outlay *outlay_find(const Joiner *j, Id definition)
+{
+    for (int i = 0; i < j->outlays.count; i++)
+        if (j->outlays.at[i]->own.definition == definition)
+            return j->outlays.at[i];
+    return NULL;
+}
+
+static const Outlay *outlay_add(Joiner *j, const OwnDefinition *own)
+{
+    Outlay *outlay = NEW(j->s.pool, Outlay, 1);
+    *outlay = outlay_of(&j->s, own);
+    PUSH(j->s.pool, j->outlays, outlay);
+    return outlay;
+}
+
+static Restatement note_old(void *context, const OwnDefinition *own)
+{
+    outlay_add(context, own);
+    return (Restatement){0};
+}
+
+static int member_count(Definition d)
+{
+    return d.one.a == d.other.a ? 1 : 2;
+}
+
+static Node member_at(Definition d, int i)
+{
+    return i == 0 ? d.one : d.other;
+}
+
+static Id make_read(Schedule *s, Id definition, Id buffer, IdList indices)
+{
+    return ir_make(
+        s->ir, (Node){OP_TENSOR, (int)type_of(s, buffer), buffer, make_list(s, indices), .c = definition});
+}
+
+/* Down to a read of a reduction, or else to the first operator. Padding is passed over. */
+static Id unfolded(Schedule *s, Id expression)
+{
+    for (;;) {
+        Node node = ir_get(s->ir, expression);
+        if (node.op == OP_IF_THEN_ELSE)
+            expression = node.b;
+        else if (node.op == OP_TENSOR && definition_is_plain(s, node.c))
+            expression = read_unfolded(s, expression);
+        else
+            return expression;
+    }
+}
+
+/* Without an outlay unless the expression reads a reduction. */
+static Cell reduction_read(Joiner *j, Id expression)
+{
+    Node read = ir_get(j->s.ir, expression);
+    if (read.op != OP_TENSOR || read.c == NIL)
+        return (Cell){0};
+    return (Cell){outlay_find(j, read.c), list_items(&j->s, read.b)};
+}
+
+/* The reduction that the expression is, or else one that is an operand of it; that operand is unfolded. */
+static Cell reduction_under(Joiner *j, Id *expression)
+{
+    Schedule *s = &j->s;
+    *expression = unfolded(s, *expression);
+    Node node = ir_get(s->ir, *expression);
+    if (node.op < OP_ADD || node.op > OP_OR)
+        return reduction_read(j, *expression);
+    Id *operand = reduction_read(j, unfolded(s, node.a)).outlay ? &node.a : &node.b;
+    *operand = unfolded(s, *operand);
+    *expression = ir_make(s->ir, node);
+    return reduction_read(j, *operand);
+}
+
+/* The operand of `so_far OP term` or `term OP so_far`, or NIL. */
+static Id term_of(const Schedule *s, Node member)
+{
+    Node next = ir_get(s->ir, member.c);
+    if (next.op < OP_ADD || next.op > OP_OR)
+        return NIL;
+    return next.a == member.d ? next.b : next.b == member.d ? next.a : NIL;
+}
+
+static bool is_same_step(Schedule *s, const Outlay *own, Id renumbering)
+{
+    Node maps = ir_get(s->ir, renumbering);
+    return maps.c == NIL && as_term(s, maps.a) == as_term(s, own->fields.clock);
+}
+
+/* Of member i of `other`; ERR if no guess can be made. */
+static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
+{
+    Schedule *s = &j->s;
+    Id buffer = member_at(definition_read(j->core.arena, other), i).a;
+    Node plan = {OP_PLAN, .k = RESTATE_PLAIN, .a = make_read(s, other, buffer, own->cell),
+                 .d = make_int(s, TYPE_INT64, 0)};
+    if (definition_is_plain(s, own->own.definition))
+        return ir_make(s->ir, plan);
+    plan.b = plan.a;
+    Cell source = reduction_under(j, &plan.b);
+    if (!source.outlay)
+        return ERR;
+    Renumberer r = {s, j->first_new};
+    Id term = term_of(s, member_at(own->fields, buffer != own->fields.one.a));
+    plan.c = renumbering_guess(r, own, source);
+    if (plan.c != ERR) {
+        bool has_bias = ir_get(s->ir, plan.b).op != OP_TENSOR;
+        plan.k =
+            term == NIL || (!has_bias && is_same_step(s, own, plan.c)) ? RESTATE_IN_ORDER : RESTATE_ANY_ORDER;
+        return ir_make(s->ir, plan);
+    }
+    Cell third = reduction_read(j, unfolded(s, term));
+    plan.k = RESTATE_IN_PARTS;
+    plan.c = third.outlay ? renumbering_in_parts(r, own, third, source) : ERR;
+    return ir_make(s->ir, plan);
+}
+
+/* The kernel is asked at once: a wrong guess would lose the lesson, and another candidate may be right. */
+static Restatement restatement_try(Joiner *j, const Outlay *own, Id other)
+{
+    Schedule *s = &j->s;
+    Id plan = NIL;
+    for (int i = member_count(definition_read(j->core.arena, other)); i-- > 0;)
+        plan = ir_make(s->ir, (Node){OP_CONS, .a = restatement_guess(j, own, other, i), .b = plan});
+    Facts facts = j->proposal.premises;
+    for (int i = 0; i < own->cell.count; i++) {
+        Node range = ir_get(s->ir, variable_range(s, own->cell.at[i]));
+        facts = facts_with(j->core, facts,
+                           (Formula){FORM_WITHIN, TYPE_VOID, own->cell.at[i], range.a, range.b, NIL});
+    }
+    bool restates = plan != ERR && definition_restates(j->core, facts, own->own.definition, other, plan);
+    return restates ? (Restatement){other, plan} : (Restatement){0};
+}
+
+/* A plain definition of own's buffers that reads the source's at these indices, which are over own's cell. */
+static Id alias_make(Schedule *s, const Outlay *own, Cell source)
+{
+    IdList cell = {0};
+    for (int i = 0; i <= own->cell.count; i++) {
+        Id variable = ir_make(s->ir, ir_get(s->ir, own->fields.first + i));
+        PUSH(s->pool, cell, variable);
+    }
+    Substitution renamed = substitution_between(s, own->cell, cell);
+    IdList indices = list_items(s, substitute(s, &renamed, make_list(s, source.indices)));
+    Id members[2];
+    int count = member_count(own->fields);
+    for (int i = 0; i < count; i++) {
+        Node member = member_at(own->fields, i);
+        member.b =
+            make_read(s, source.outlay->own.definition, member_at(source.outlay->fields, i).a, indices);
+        member.c = member.d;
+        members[i] = ir_make(s->ir, member);
+    }
+    Id pair = ir_make(s->ir, (Node){OP_PLAN, .a = members[0], .b = members[count - 1]});
+    Id schedule = ir_make(s->ir, (Node){OP_PLAN, .b = make_int(s, TYPE_INT64, 0)});
+    return ir_make(s->ir, (Node){OP_PLAN, .a = pair, .b = cell.at[0], .c = schedule, .k = own->cell.count});
+}
+
+/* How often rfactor has made its block from another. A partial result restates nothing. */
+static int factorings(const Schedule *s, const Outlay *outlay)
+{
+    int count = 0;
+    const char *name = outlay->own.block == NIL ? "" : ir_text(s->ir, outlay->own.block);
+    for (; (name = strstr(name, "_rf")); name++)
+        count++;
+    return count;
+}
+
+static Restatement restatement_in_new_buffer(Joiner *j, const Outlay *own, const Outlay *old)
+{
+    Schedule *s = &j->s;
+    Cell source = {.outlay = old};
+    if (definition_is_plain(s, old->own.definition) ||
+        member_count(old->fields) != member_count(own->fields) || factorings(s, own) > factorings(s, old) ||
+        !cell_guess((Renumberer){s, j->first_new}, own, old, &source.indices))
+        return (Restatement){0};
+    return restatement_try(j, own, alias_make(s, own, source));
+}
+
+static bool describes_all(const Outlay *own, const Outlay *old)
+{
+    Id one = own->fields.one.a, other = own->fields.other.a;
+    return (old->fields.one.a == one || old->fields.one.a == other) &&
+           (old->fields.other.a == one || old->fields.other.a == other) &&
+           member_count(old->fields) == member_count(own->fields);
+}
+
+/* A plain definition of a new buffer needs no other name, as the kernel unfolds it. */
+static Restatement restate(void *context, const OwnDefinition *definition)
+{
+    Joiner *j = context;
+    const Outlay *own = outlay_add(j, definition);
+    Restatement found = {0};
+    for (int i = j->old_count; i-- > 0 && found.definition == NIL;)
+        if (describes_all(own, j->outlays.at[i]))
+            found = restatement_try(j, own, j->outlays.at[i]->own.definition);
+    if (definition_is_plain(&j->s, definition->definition))
+        return found;
+    for (int i = 0; i < j->old_count && found.definition == NIL; i++)
+        if (!describes_all(own, j->outlays.at[i]))
+            found = restatement_in_new_buffer(j, own, j->outlays.at[i]);
+    return found;
+}
+
+static Id first_unfixed(const Schedule *s, Id function)
+{
+    Signature signature = signature_of(s->pool, (Function){s->ir, function});
+    Id youngest = NIL;
+    for (int i = 0; i < signature.scalars.count; i++)
+        youngest = signature.scalars.at[i] > youngest ? signature.scalars.at[i] : youngest;
+    return youngest + 1;
+}
+
+static void functions_join(Schedule *s)
+{
+    Joiner *j = (Joiner *)s;
+    Proposal *proposal = &j->proposal;
+    proposal->premises.fixed = first_unfixed(s, proposal->before);
+    Planner *planner = planner_new(s->pool, s->ir, proposal->premises, s->deadline);
+    FunctionPlan before = plan_function(planner, proposal->before, note_old, j);
+    if (before.failure)
+        return;
+    j->old_count = j->outlays.count;
+    j->first_new = s->ir->arena.count;
+    FunctionPlan after = plan_function(planner, proposal->after, restate, j);
+    if (!after.failure)
+        j->course = ir_make(s->ir, (Node){OP_PLAN, .a = before.untouched, .b = before.lessons,
+                                          .c = after.lessons, .k = proposal->premises.fixed});
+}
+
+Id course_plan(const Schedule *s, Core core, Proposal proposal)
+{
+    static const Primitive planning = {.name = "course"};
+    Pool *pool = core.oracle->pool;
+    Joiner *j = NEW(pool, Joiner, 1);
+    *j = (Joiner){{.ir = s->ir,
+                   .kept = pool,
+                   .pool = pool,
+                   .deadline = core.oracle->deadline,
+                   .module = s->module,
+                   .kernel = s->kernel,
+                   .primitive = &planning},
+                  core,
+                  proposal,
+                  .course = ERR};
+    if (!setjmp(j->s.escape))
+        algebra_run(&j->s, functions_join);
+    return j->course;
+}

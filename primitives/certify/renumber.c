@@ -1,0 +1,238 @@
+#include "primitives/certify/renumber.h"
+
+#include "primitives/schedule/blocks.h"
+#include "primitives/schedule/build.h"
+#include "proofs/terms/condition.h"
+
+/* Unfolding a chain of definitions that each read the last twice doubles the reads at each. */
+enum { MAX_READS = 256 };
+
+static IdList variables_from(Schedule *s, Id first, int count)
+{
+    IdList variables = {0};
+    for (int i = 0; i < count; i++)
+        PUSH(s->pool, variables, first + i);
+    return variables;
+}
+
+Outlay outlay_of(Schedule *s, const OwnDefinition *own)
+{
+    Outlay outlay = {*own, .fields = definition_read(&s->ir->arena, own->definition)};
+    outlay.own.digits = pool_copy(s->pool, own->digits, (size_t)own->digit_count, sizeof *own->digits);
+    outlay.cell = variables_from(s, outlay.fields.first, outlay.fields.rank);
+    IdList ranges = list_items(s, own->domain);
+    for (int i = 0; i < outlay.cell.count; i++)
+        *lookup_node(s->pool, &s->domains, outlay.cell.at[i]) = ranges.at[i];
+    Id steps = make_range(s, make_int(s, TYPE_INT64, 0), outlay.fields.count);
+    *lookup_node(s->pool, &s->domains, outlay.fields.clock) = steps;
+    return outlay;
+}
+
+bool definition_is_plain(const Schedule *s, Id definition)
+{
+    return definition != NIL && is_constant(s, definition_read(&s->ir->arena, definition).count, 0);
+}
+
+Id read_unfolded(Schedule *s, Id read)
+{
+    Node tensor = ir_get(s->ir, read);
+    Definition d = definition_read(&s->ir->arena, tensor.c);
+    Substitution cell = substitution_between(s, variables_from(s, d.first, d.rank), list_items(s, tensor.b));
+    return substitute(s, &cell, tensor.a == d.one.a ? d.one.b : d.other.b);
+}
+
+/* What a step reads, in the order of the text. The function after is unfolded down to the definitions of the
+ * function before, and that down to the same ones. */
+typedef struct Reads {
+    const struct Reads *after; /* NULL for the function after itself */
+    IdList tensors;
+    int choices; /* how many T.if_then_else were passed */
+} Reads;
+
+static bool read_is_kept(Renumberer r, const Reads *reads, Id definition)
+{
+    if (!definition_is_plain(r.s, definition))
+        return true;
+    if (!reads->after)
+        return definition < r.first_new;
+    for (int i = 0; i < reads->after->tensors.count; i++)
+        if (ir_get(r.s->ir, reads->after->tensors.at[i]).c == definition)
+            return true;
+    return false;
+}
+
+static void reads_collect(Renumberer r, Reads *reads, Id expression)
+{
+    Node node = ir_get(r.s->ir, expression);
+    if (expression == NIL || reads->tensors.count > MAX_READS)
+        return;
+    reads->choices += node.op == OP_IF_THEN_ELSE;
+    if (node.op != OP_TENSOR) {
+        reads_collect(r, reads, node.a);
+        reads_collect(r, reads, node.b);
+        reads_collect(r, reads, node.c);
+    } else if (read_is_kept(r, reads, node.c)) {
+        PUSH(r.s->pool, reads->tensors, expression);
+        reads_collect(r, reads, node.b);
+    } else {
+        reads_collect(r, reads, read_unfolded(r.s, expression));
+    }
+}
+
+static Id at_cell(Schedule *s, Cell cell, Id expression)
+{
+    Substitution indices = substitution_between(s, cell.outlay->cell, cell.indices);
+    return substitute(s, &indices, expression);
+}
+
+static Reads reads_of(Renumberer r, Cell cell, const Reads *after)
+{
+    Reads reads = {.after = after};
+    Definition d = cell.outlay->fields;
+    reads_collect(r, &reads, at_cell(r.s, cell, d.one.c));
+    if (d.other.a != d.one.a)
+        reads_collect(r, &reads, at_cell(r.s, cell, d.other.c));
+    return reads;
+}
+
+/* own[i] = source[i] */
+typedef struct {
+    IdList own, source;
+    bool is_padded; /* own's step makes more choices */
+} Equations;
+
+static void equate(Schedule *s, Equations *equations, Id own, Id source)
+{
+    if (!expression_is_scalar(&s->ir->arena, own, SCAN_DEPTH) ||
+        !expression_is_scalar(&s->ir->arena, source, SCAN_DEPTH))
+        return;
+    PUSH(s->pool, equations->own, own);
+    PUSH(s->pool, equations->source, source);
+}
+
+/* An iterator that both blocks have settles what the reads leave open, as in a sliding window. */
+static void equate_iterators(Schedule *s, Equations *equations, Cell own, Cell source)
+{
+    const OwnDefinition *left = &own.outlay->own, *right = &source.outlay->own;
+    if (left->block == NIL || right->block == NIL)
+        return;
+    IdList ours = block_variables(s, block_of(s->ir, left->block));
+    IdList theirs = block_variables(s, block_of(s->ir, right->block));
+    for (int i = 0; i < ours.count; i++)
+        for (int j = 0; j < theirs.count; j++)
+            if (ours.at[i] == theirs.at[j])
+                equate(s, equations, at_cell(s, own, list_item(s->ir, left->iterators, i)),
+                       at_cell(s, source, list_item(s->ir, right->iterators, j)));
+}
+
+static bool equations_between(Renumberer r, Cell own, Cell source, Equations *equations)
+{
+    Schedule *s = r.s;
+    Reads ours = reads_of(r, own, NULL);
+    Reads theirs = reads_of(r, source, &ours);
+    if (ours.tensors.count != theirs.tensors.count)
+        return false;
+    *equations = (Equations){.is_padded = ours.choices > theirs.choices};
+    for (int i = 0; i < ours.tensors.count; i++) {
+        Node left = ir_get(s->ir, ours.tensors.at[i]), right = ir_get(s->ir, theirs.tensors.at[i]);
+        if (left.a != right.a || left.c != right.c)
+            return false;
+        IdList indices = list_items(s, left.b), others = list_items(s, right.b);
+        for (int j = 0; j < indices.count; j++)
+            equate(s, equations, indices.at[j], others.at[j]);
+    }
+    equate_iterators(s, equations, own, source);
+    return true;
+}
+
+static Id step_from(Schedule *s, const Outlay *outlay, const Id *digits)
+{
+    Id step = make_int(s, TYPE_INT64, 0);
+    for (int i = 0; i < outlay->own.digit_count; i++)
+        step = make_binary(s, OP_ADD, step, make_binary(s, OP_MUL, digits[i], outlay->own.digits[i].weight));
+    return step;
+}
+
+/* A step is solved for as its digits, in which the indices are simple. They are added to the unknowns. */
+static void step_open(Schedule *s, const Outlay *outlay, IdList *unknowns, IdList *sides)
+{
+    int first = unknowns->count;
+    for (int i = 0; i < outlay->own.digit_count; i++) {
+        Id digit = make_variable(s, make_name(s, "digit"), TYPE_INT64, NIL, outlay->own.digits[i].extent);
+        PUSH(s->pool, *unknowns, digit);
+    }
+    Id step = step_from(s, outlay, unknowns->at + first);
+    *sides = list_items(s, substitute_one(s, make_list(s, *sides), outlay->fields.clock, step));
+}
+
+static Id normal(Schedule *s, Id expression)
+{
+    return make_cast(s, TYPE_INT64, expression_of(s, as_term(s, expression), TYPE_INT64));
+}
+
+bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices)
+{
+    Schedule *s = r.s;
+    Equations equations;
+    if (!equations_between(r, (Cell){own, own->cell}, (Cell){source, source->cell}, &equations))
+        return false;
+    IdList unknowns = variables_from(s, source->fields.first, source->fields.rank);
+    step_open(s, source, &unknowns, &equations.source);
+    *indices = solve_for(s, unknowns, equations.source, equations.own);
+    indices->count = source->cell.count;
+    for (int i = 0; i < indices->count; i++)
+        indices->at[i] =
+            normal(s, substitute_one(s, indices->at[i], own->fields.clock, make_int(s, TYPE_INT64, 0)));
+    return true;
+}
+
+static IdList source_digits(Schedule *s, const Outlay *source, Equations equations)
+{
+    IdList digits = {0};
+    step_open(s, source, &digits, &equations.source);
+    return solve_for(s, digits, equations.source, equations.own);
+}
+
+/* That the digits name a live step of the source; NIL if they do at every live step of own. */
+static Id condition_of(Schedule *s, const Outlay *own, Cell source, IdList digits, Id forth)
+{
+    Terms *terms = schedule_terms(s);
+    Definition d = source.outlay->fields;
+    Term *is_live = as_term(s, substitute_one(s, at_cell(s, source, d.guard), d.clock, forth));
+    for (int i = 0; i < digits.count; i++)
+        is_live = term_and(
+            terms, is_live,
+            term_below(terms, as_term(s, digits.at[i]), as_term(s, source.outlay->own.digits[i].extent)));
+    return term_holds(s, as_term(s, own->fields.guard), is_live) ? NIL : expression_of(s, is_live, TYPE_BOOL);
+}
+
+Id renumbering_guess(Renumberer r, const Outlay *own, Cell source)
+{
+    Schedule *s = r.s;
+    Equations equations;
+    if (!equations_between(r, (Cell){own, own->cell}, source, &equations))
+        return ERR;
+    IdList digits = source_digits(s, source.outlay, equations);
+    Id forth = normal(s, step_from(s, source.outlay, digits.at));
+    Id condition = equations.is_padded ? condition_of(s, own, source, digits, forth) : NIL;
+    IdList unknowns = {0};
+    step_open(s, own, &unknowns, &equations.own);
+    Id back = normal(s, step_from(s, own, solve_for(s, unknowns, equations.own, equations.source).at));
+    return ir_make(s->ir, (Node){OP_PLAN, .a = forth, .b = back, .c = condition});
+}
+
+Id renumbering_in_parts(Renumberer r, const Outlay *own, Cell third, Cell source)
+{
+    Schedule *s = r.s;
+    Equations equations;
+    if (!equations_between(r, third, source, &equations))
+        return ERR;
+    Id forth = normal(s, step_from(s, source.outlay, source_digits(s, source.outlay, equations).at));
+    IdList unknowns = {0};
+    step_open(s, own, &unknowns, &equations.own);
+    step_open(s, third.outlay, &unknowns, &equations.own);
+    IdList digits = solve_for(s, unknowns, equations.own, equations.source);
+    Id part = normal(s, step_from(s, own, digits.at));
+    Id back = normal(s, step_from(s, third.outlay, digits.at + own->own.digit_count));
+    return ir_make(s->ir, (Node){OP_PLAN, .a = forth, .b = back, .d = part});
+}
