@@ -8,10 +8,12 @@ static const Option cross_check = {"cross-check", NULL,
                                    "also ask the prover, as is done on our own primitives"};
 static const Option unproved = {"unproved", NULL, "also report steps that are neither proved nor refuted"};
 static const Option force = {"force", NULL, "audit our own refusals, by forcing the steps through"};
+static const Option kernel = {"kernel", NULL,
+                              "also report steps of ours that the kernel proves and a run refutes"};
 static const Option timeout = {"timeout", "SECONDS",
                                "the limit for one request or one verdict (default: 60)"};
 
-#define LAB_OPTIONS &against, &python, &compiled, &cross_check, &unproved, &force, &timeout
+#define LAB_OPTIONS &against, &python, &compiled, &cross_check, &unproved, &force, &kernel, &timeout
 
 static const Option seed = {"seed", "N", "chooses the programs and the schedules (default: 0)"};
 static const Option count = {"count", "N", "stop after N programs"};

@@ -199,6 +199,16 @@ static Symptom refusal_dispute(Pool *pool, const Lab *lab, const Snapshot *snaps
                      ours.program};
 }
 
+static const char *kernel_contradiction(Pool *pool, const Lab *lab, const Snapshot *snapshot)
+{
+    const char *condition =
+        lab->forces && snapshot->reply.status == REPLY_REFUSED ? snapshot->reply.reason : NULL;
+    if (condition && lab->announce)
+        lab->announce(lab->listener, pool, snapshot, condition);
+    return ours_contradict_kernel(pool, lab, snapshot->root->reply.program, snapshot_trace(pool, snapshot),
+                                  condition);
+}
+
 /* Then the results are meant to differ. */
 static bool may_relay_parameter(Pool *pool, const Snapshot *snapshot)
 {
@@ -220,6 +230,9 @@ Symptom snapshot_examine(Pool *pool, const Lab *lab, Snapshot *snapshot, bool co
     if (reply.status == REPLY_INVALID || (transform && transform->promises_nothing) ||
         may_relay_parameter(pool, snapshot))
         return (Symptom){0};
+    const char *contradiction = lab->asks_kernel ? kernel_contradiction(pool, lab, snapshot) : NULL;
+    if (contradiction)
+        return (Symptom){SYMPTOM_DISAGREEMENT, "kernel", contradiction, NULL};
     if (reply.status == REPLY_REFUSED)
         return lab->forces              ? refusal_force(pool, lab, snapshot)
                : lab->adapter && costly ? refusal_dispute(pool, lab, snapshot)

@@ -26,6 +26,7 @@ typedef struct Lab {
     double timeout;
     Adapter *adapter;  /* NULL for our own primitives */
     bool cross_checks; /* both engines judge each step */
+    bool asks_kernel;  /* about each step of ours, right or wrong */
     bool compiles, forces, reports_unproved;
 
     /* Told of each step before it is made, and again before it is forced past a condition. May be NULL. */
@@ -50,7 +51,7 @@ typedef enum {
     SYMPTOM_CRASH,
     SYMPTOM_WRONG_REFUSAL,
     SYMPTOM_MISCOMPILED,
-    SYMPTOM_DISAGREEMENT, /* one engine proves what the other refutes */
+    SYMPTOM_DISAGREEMENT, /* the prover or the kernel proves what a run refutes */
     SYMPTOM_UNPROVED,
     SYMPTOM_NEEDED /* a step of ours goes wrong once it is forced past a condition */
 } SymptomKind;

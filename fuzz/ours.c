@@ -1,9 +1,12 @@
 #include "fuzz/ours.h"
 
-#include "primitives/schedule/schedule.h"
+#include "primitives/schedule/verify.h"
 #include "spec/printer.h"
 
 #include <string.h>
+
+/* The kernel accepts so small a pair at once, or else may take all the time it is given. */
+static const double kernel_seconds = 1;
 
 typedef struct {
     Pool *pool;
@@ -53,13 +56,42 @@ Reply ours_apply(Pool *pool, const Lab *lab, const char *program, const char *tr
     return reply_of(pool, replay.refusal, replay.module);
 }
 
+typedef ARRAY(Change) Changes;
+
+static Refusal attempt_force(Attempt *attempt, Schedule *schedule, const char *condition, Changes *changes)
+{
+    Refusal refusal = {0};
+    schedule->waived = condition ? strchr(condition, '.') + 1 : NULL;
+    for (int i = 0; i < attempt->trace.instructions.count && refusal.status == REPLAY_DONE; i++) {
+        Id before = schedule_function(schedule);
+        refusal = schedule_step(schedule, &attempt->trace.instructions.at[i]);
+        if (before != schedule_function(schedule))
+            PUSH(attempt->pool, *changes, schedule_change(schedule, before));
+    }
+    return refusal;
+}
+
 Reply ours_force(Pool *pool, const Lab *lab, const char *program, const char *trace, const char *condition)
 {
     Attempt attempt = attempt_read(pool, lab, program, trace);
     Schedule *schedule = schedule_new(pool, attempt.module, attempt.deadline);
-    Refusal refusal = {0};
-    schedule->waived = strchr(condition, '.') + 1;
-    for (int i = 0; i < attempt.trace.instructions.count && refusal.status == REPLAY_DONE; i++)
-        refusal = schedule_step(schedule, &attempt.trace.instructions.at[i]);
-    return reply_of(pool, refusal, schedule->module);
+    return reply_of(pool, attempt_force(&attempt, schedule, condition, &(Changes){0}), schedule->module);
+}
+
+const char *ours_contradict_kernel(Pool *pool, const Lab *lab, const char *program, const char *trace,
+                                   const char *condition)
+{
+    Attempt attempt = attempt_read(pool, lab, program, trace);
+    Schedule *schedule = schedule_new(pool, attempt.module, attempt.deadline);
+    Changes changes = {0};
+    if (attempt_force(&attempt, schedule, condition, &changes).status != REPLAY_DONE || changes.count == 0)
+        return NULL;
+    changes_verify(schedule, changes.at, changes.count,
+                   (VerifyOptions){.deadline = deadline_within(attempt.deadline, kernel_seconds)});
+    Change last = changes.at[changes.count - 1];
+    if (!last.is_proved)
+        return NULL;
+    Ruling ruling = lab->referee(lab->context, pool, (Function){schedule->ir, last.before},
+                                 (Function){schedule->ir, last.after}, RULES_SERIAL, ENGINE_RUN);
+    return ruling.verdict == VERDICT_REFUTED ? ruling.message : NULL;
 }

@@ -55,13 +55,14 @@ static bool progress_show(void *context)
 /* All that a campaign's outcome depends on, but for its length. */
 static const char *settings_text(Pool *pool, const TirproofJob *job)
 {
-    return text_for_terminal(
-        pool, pool_format(pool, "tirproof %s --seed %" PRIu64 "%s%s%s%s%s%s%s%s", TIRPROOF_VERSION, job->seed,
-                          job->against ? " --against " : "",
-                          job->against ? text_for_file_name(pool, job->against) : "",
-                          job->only ? " --only " : "", job->only ? job->only : "",
-                          job->compiled ? " --compiled" : "", job->force ? " --force" : "",
-                          job->cross_check ? " --cross-check" : "", job->unproved ? " --unproved" : ""));
+    return text_for_terminal(pool,
+                             pool_format(pool, "tirproof %s --seed %" PRIu64 "%s%s%s%s%s%s%s%s%s",
+                                         TIRPROOF_VERSION, job->seed, job->against ? " --against " : "",
+                                         job->against ? text_for_file_name(pool, job->against) : "",
+                                         job->only ? " --only " : "", job->only ? job->only : "",
+                                         job->compiled ? " --compiled" : "", job->force ? " --force" : "",
+                                         job->cross_check ? " --cross-check" : "",
+                                         job->unproved ? " --unproved" : "", job->kernel ? " --kernel" : ""));
 }
 
 static Obstacle campaign_carry_out(Fuzzing *fuzzing)

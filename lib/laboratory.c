@@ -64,10 +64,12 @@ static void adapter_release(void *adapter)
 Obstacle lab_set_up(Call *call, Lab *lab)
 {
     const TirproofJob *job = call->job;
-    if (job->against ? job->force : job->compiled)
-        return obstacle_invalid(job->force && job->against
-                                    ? "--force is for our own primitives, so not for use with --against"
-                                    : "--compiled needs --against");
+    if (job->against && (job->force || job->kernel))
+        return obstacle_invalid(pool_format(call->pool,
+                                            "--%s is for our own primitives, so not for use with --against",
+                                            job->force ? "force" : "kernel"));
+    if (!job->against && job->compiled)
+        return obstacle_invalid("--compiled needs --against");
     /* The seed chooses the programs. Their inputs are always the same, so `audit` confirms any finding. */
     TirproofJob *judging = pool_copy(call->pool, job, 1, sizeof *job);
     judging->seed = 0;
@@ -76,6 +78,7 @@ Obstacle lab_set_up(Call *call, Lab *lab)
                  .deadline = {INFINITY, job->cancelled},
                  .timeout = job->timeout,
                  .cross_checks = job->cross_check || !job->against,
+                 .asks_kernel = job->kernel,
                  .compiles = job->compiled,
                  .forces = job->force,
                  .reports_unproved = job->unproved};

@@ -41,6 +41,13 @@ def our_primitives_have_no_fault():
 
 
 @test
+def the_kernel_proves_no_step_that_a_run_refutes():
+    finished = tirproof("fuzz", "--kernel", "--count", 15, "--seed", 2)
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    assert sum(steps - accepted for _, steps, accepted in work("findings")) > 200
+
+
+@test
 def wrong_code_is_found_and_reduced():
     found = answers(*CAMPAIGN, "--count", 12)
     assert found and found == records("findings/findings.jsonl")

@@ -31,4 +31,11 @@ def check_confirms_both_sides():
         assert [v["id"] for v in verdicts if v["verdict"] != verdict] == []
 
 
+@test
+def the_kernel_proves_no_forced_step_that_a_run_refutes():
+    found = audited("--kernel", "--seed", 1, "--count", 30)
+    assert any(record["kind"] == "needed" for record in found.values())
+    assert [signature for signature, record in found.items() if record["kind"] == "disagreement"] == []
+
+
 done()

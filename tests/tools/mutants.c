@@ -1,13 +1,17 @@
-/* Sets the two engines against each other: changes one thing in a right schedule, and requires that the
- * prover never proves what a run refutes.
+/* Changes one thing in a right schedule, and requires that the prover, or the kernel's dataflow rule, never proves
+ * what a run refutes.
  *
- *     mutants SEED COUNT RECORDS.jsonl...
+ *     mutants prover|kernel SEED COUNT RECORDS.jsonl...
  *
- * prints a tally as JSON, and each false proof on standard error. */
+ * prints a tally as JSON, and each false proof on standard error. With a COUNT of 0 nothing is changed, and each
+ * step of each record that is labelled wrong is tried instead. */
 #include "interp/compare.h"
+#include "primitives/schedule/rewrite.h"
+#include "primitives/schedule/verify.h"
 #include "proofs/prove.h"
 #include "spec/forms.h"
 #include "spec/printer.h"
+#include "spec/same.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -15,7 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SECONDS_EACH = 5, NEARBY = 60, MAX_DRAWS = 1000 };
+enum { SECONDS_EACH = 5, KERNEL_SECONDS = 1, NEARBY = 60, MAX_DRAWS = 1000 };
 
 typedef struct {
     Pool *pool;
@@ -250,10 +254,57 @@ static void count(json_t *tally, const char *key)
     json_object_set_new(tally, key, json_integer(json_integer_value(json_object_get(tally, key)) + 1));
 }
 
-static void judge(Pool *pool, Question question, const char *name, json_t *tally)
+typedef struct {
+    bool asks_kernel;
+    json_t *tally;
+} Campaign;
+
+/* The kernel takes both functions from one IR, and knows a size or a buffer by its node. */
+static Id with_names_of(Schedule *s, Id function, Id model)
 {
+    Ir *ir = s->ir;
+    Signature own = signature_of(s->pool, (Function){ir, function});
+    Signature other = signature_of(s->pool, (Function){ir, model});
+    for (int i = 0; i < own.scalars.count; i++)
+        function =
+            replaced(ir, function, own.scalars.at[i], other.scalars.at[i], NEW(s->pool, Id, ir->arena.count));
+    IdList buffers = nodes_of_kind(s, function, OP_BUFFER), models = nodes_of_kind(s, model, OP_BUFFER);
+    Substitution shared = {0};
+    for (int i = 0; i < buffers.count; i++)
+        for (int j = 0; j < models.count; j++) {
+            Node one = ir_get(ir, buffers.at[i]), another = ir_get(ir, models.at[j]);
+            if (i < own.buffers.count ? i == j
+                                      : j >= own.buffers.count && one.type == another.type &&
+                                            !strcmp(ir_text(ir, buffers.at[i]), ir_text(ir, models.at[j])) &&
+                                            expressions_same(ir, one.a, another.a))
+                substitution_add(s, &shared, buffers.at[i], models.at[j]);
+        }
+    Node node = ir_get(ir, substitute(s, &shared, function));
+    node.a = ir_get(ir, model).a;
+    return ir_make(ir, node);
+}
+
+static bool kernel_accepts(Pool *pool, Question *question)
+{
+    Kernel kernel = {.name = "main", .function = question->before.id};
+    Module module = {.ir = (Ir *)question->before.ir, .kernels = {&kernel, 1, 1}};
+    Schedule *s = schedule_new(pool, &module, question->deadline);
+    s->pool = pool;
+    question->after.id = with_names_of(s, question->after.id, question->before.id);
+    Change change = {rule_dataflow, question->before.id, .after = question->after.id};
+    changes_verify(s, &change, 1,
+                   (VerifyOptions){.deadline = deadline_within(question->deadline, KERNEL_SECONDS)});
+    return change.is_proved;
+}
+
+static void judge(Pool *pool, Question question, const char *name, Campaign campaign)
+{
+    json_t *tally = campaign.tally;
     question.deadline = (Deadline){.at = clock_seconds() + SECONDS_EACH};
-    Proof proof = prove_equivalence(pool, &question, (ProofOptions){.skips_suspects = true});
+    question.rules = campaign.asks_kernel ? RULES_SERIAL : RULES_ALL;
+    Proof proof = campaign.asks_kernel
+                      ? (Proof){.proved = kernel_accepts(pool, &question)}
+                      : prove_equivalence(pool, &question, (ProofOptions){.skips_suspects = true});
     count(tally, "mutants");
     if (!proof.proved)
         return;
@@ -262,40 +313,53 @@ static void judge(Pool *pool, Question question, const char *name, json_t *tally
     Comparison comparison = compare_by_running(pool, &question, (CompareOptions){0});
     if (comparison.verdict == VERDICT_TESTED)
         count(tally, "proved_and_tested");
-    /* A proof may assume that the original does not fault, if it says so. */
+    /* A proof may assume that the original does not fault, if it says so; the kernel always does. */
     if (comparison.verdict != VERDICT_REFUTED &&
-        (comparison.verdict != VERDICT_INVALID || proof.assumptions.count > 0))
+        (comparison.verdict != VERDICT_INVALID || proof.assumptions.count > 0 || campaign.asks_kernel))
         return;
     count(tally, "false_proofs");
     fprintf(stderr, "# false proof of %s: %s\n%s\n%s\n", name, comparison.violation.message,
             function_print(pool, question.before), function_print(pool, question.after));
 }
 
-static Module *read_text(Pool *pool, const json_t *text)
+static Function read_text(Pool *pool, Ir *ir, const json_t *text)
 {
-    Module *module = module_read(pool, json_string_value(text), json_string_length(text));
-    return module->error.status == READ_OK && module->kernels.count == 1 &&
-                   module->kernels.at[0].function != NIL
-               ? module
-               : NULL;
+    const Module *module = intrinsics_read(pool, ir, json_string_value(text));
+    bool is_one = module->error.status == READ_OK && module->kernels.count == 1;
+    return (Function){ir, is_one ? module->kernels.at[0].function : NIL};
 }
 
-static void try_mutant(Pool *pool, const json_t *pair, uint64_t seed, json_t *tally)
+/* Its functions are NIL unless both can be read, and take the same arguments. */
+static Question read_pair(Pool *pool, const json_t *pair, uint64_t seed)
 {
-    const Module *before = read_text(pool, json_array_get(pair, 0));
-    Module *after = read_text(pool, json_array_get(pair, 1));
-    if (!before || !after)
+    Ir *ir = ir_new(pool);
+    Question question = {read_text(pool, ir, json_array_get(pair, 0)), .seed = seed};
+    question.after = read_text(pool, ir, json_array_get(pair, 1));
+    bool pairs = question.before.id != NIL && question.after.id != NIL &&
+                 !signatures_differ(pool, question.before, question.after);
+    return pairs ? question : (Question){0};
+}
+
+static void try_step(Pool *pool, const json_t *pair, uint64_t seed, Campaign campaign)
+{
+    Question question = read_pair(pool, pair, seed);
+    if (question.before.id != NIL)
+        judge(pool, question, json_string_value(json_array_get(pair, 2)), campaign);
+}
+
+static void try_mutant(Pool *pool, const json_t *pair, uint64_t seed, Campaign campaign)
+{
+    Question question = read_pair(pool, pair, seed);
+    if (question.before.id == NIL)
         return;
-    Mutator mutator = {.pool = pool, .state = seed * 0x9e3779b97f4a7c15U, .ir = after->ir};
-    Function scheduled = {after->ir, after->kernels.at[0].function};
-    Function mutant = scheduled;
+    Mutator mutator = {.pool = pool, .state = seed * 0x9e3779b97f4a7c15U, .ir = (Ir *)question.after.ir};
+    Function mutant = question.after;
     int kind = 0;
     for (int changes = draw(&mutator, 8) == 0 ? 2 : 1; changes > 0 && mutant.id != ERR; changes--) {
         kind = draw(&mutator, MUTATION_COUNT);
         mutant.id = mutant_of(&mutator, mutant.id, mutations[kind].apply);
     }
-    Question question = {
-        .before = {before->ir, before->kernels.at[0].function}, .after = mutant, .seed = seed};
+    question.after = mutant;
     /* Now and then the mutant is the original, or stands on both sides, so that odd originals are tried too.
      */
     int sides = draw(&mutator, 10);
@@ -305,46 +369,64 @@ static void try_mutant(Pool *pool, const json_t *pair, uint64_t seed, json_t *ta
     }
     if (mutant.id == ERR || signatures_differ(pool, question.before, question.after))
         return;
-    count(tally, mutations[kind].name);
+    count(campaign.tally, mutations[kind].name);
     judge(pool, question, pool_format(pool, "seed %llu (%s)", (unsigned long long)seed, mutations[kind].name),
-          tally);
+          campaign);
 }
 
-/* The first and last program of each record that is not labelled wrong. */
-static bool read_pairs(const char *path, json_t *pairs)
+/* The first and last program of a record that is not labelled wrong; or each step of one that is. */
+static void add_pairs(const json_t *record, bool wants_wrong, json_t *pairs)
+{
+    const json_t *steps = json_object_get(record, "steps");
+    const char *label = json_string_value(json_object_get(record, "verdict"));
+    json_t *before = json_object_get(record, "before");
+    if (wants_wrong != (label && strcmp(label, "same") != 0))
+        return;
+    for (size_t i = wants_wrong ? 0 : json_array_size(steps) - 1; i < json_array_size(steps); i++) {
+        json_t *after = json_object_get(json_array_get(steps, i), "after");
+        json_array_append_new(pairs, json_pack("[OOO?]", before, after, json_object_get(record, "id")));
+        before = after;
+    }
+}
+
+static bool read_pairs(const char *path, bool wants_wrong, json_t *pairs)
 {
     FILE *file = fopen(path, "r");
     for (json_t *record; file && (record = json_loadf(file, JSON_DISABLE_EOF_CHECK, NULL));
-         json_decref(record)) {
-        const json_t *steps = json_object_get(record, "steps");
-        const char *label = json_string_value(json_object_get(record, "verdict"));
-        if (!label || strcmp(label, "same") == 0)
-            json_array_append_new(
-                pairs,
-                json_pack("[OO]", json_object_get(record, "before"),
-                          json_object_get(json_array_get(steps, json_array_size(steps) - 1), "after")));
-    }
+         json_decref(record))
+        add_pairs(record, wants_wrong, pairs);
     return file && fclose(file) == 0;
+}
+
+static void campaign_run(Campaign campaign, const json_t *pairs, uint64_t first_seed, long long wanted)
+{
+    size_t size = json_array_size(pairs);
+    for (uint64_t seed = first_seed;
+         wanted ? json_integer_value(json_object_get(campaign.tally, "mutants")) < wanted
+                : seed - first_seed < size;
+         seed++) {
+        Pool *pool = pool_new(NULL);
+        (wanted ? try_mutant : try_step)(pool, json_array_get(pairs, seed % size), seed, campaign);
+        pool_free(pool);
+    }
 }
 
 int main(int argc, char **argv)
 {
     json_t *pairs = json_array();
     json_t *tally = json_pack("{sisi}", "mutants", 0, "false_proofs", 0);
-    bool usable = argc > 3;
-    for (int i = 3; usable && i < argc; i++)
-        usable = read_pairs(argv[i], pairs);
+    bool usable = argc > 4 && (!strcmp(argv[1], "prover") || !strcmp(argv[1], "kernel"));
+    long long wanted = usable ? strtoll(argv[3], NULL, 10) : 0;
+    for (int i = 4; usable && i < argc; i++)
+        usable = read_pairs(argv[i], wanted == 0, pairs);
     usable = usable && json_array_size(pairs) > 0;
-    for (uint64_t seed = usable ? strtoull(argv[1], NULL, 10) : 0;
-         usable && json_integer_value(json_object_get(tally, "mutants")) < strtoll(argv[2], NULL, 10);
-         seed++) {
-        Pool *pool = pool_new(NULL);
-        try_mutant(pool, json_array_get(pairs, seed % json_array_size(pairs)), seed, tally);
-        pool_free(pool);
-    }
-    if (usable)
+    if (usable) {
+        campaign_run((Campaign){!strcmp(argv[1], "kernel"), tally}, pairs, strtoull(argv[2], NULL, 10),
+                     wanted);
         json_dumpf(tally, stdout, JSON_SORT_KEYS);
-    fputs(usable ? "\n" : "usage: mutants SEED COUNT RECORDS.jsonl...\n", usable ? stdout : stderr);
+    }
+    fputs(usable ? "\n" : "usage: mutants prover|kernel SEED COUNT RECORDS.jsonl...\n",
+          usable ? stdout : stderr);
     int status = !usable ? 2 : json_integer_value(json_object_get(tally, "false_proofs")) > 0;
     json_decref(tally);
     json_decref(pairs);
