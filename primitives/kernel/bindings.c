@@ -49,27 +49,40 @@ bool bindings_lack(const Arena *arena, Bindings bound, Id variable)
     return true;
 }
 
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    decreases room;
-    assigns \nothing;
-    ensures scalar: \result ==> \forall Map e, State s; Holds(facts, e) ==>
-      Indices(list, e, s) == Indices(list, e, Faulted);
-    ensures shape: \result ==> \forall Map e; Holds(facts, e) ==>
-      \length(Indices(list, e, Faulted)) <= room &&
-      \forall integer j; 0 <= j < \length(Indices(list, e, Faulted)) ==>
-        Number(\nth(Indices(list, e, Faulted), j)); */
-static bool extents_are_numbers(Core core, Facts facts, Id list, int room)
+int indices_count(const Arena *arena, Id list)
 {
-    Node node = node_read(core.arena, list);
-    if (node.op == OP_NIL)
-        return room >= 0;
-    return room > 0 && node.op == OP_CONS && value_is_number(core, facts, node.a) &&
-           extents_are_numbers(core, facts, node.b, room - 1);
+    int count = 0;
+    /*@ loop invariant 0 <= count <= MAX_AXES;
+        loop assigns count, rest;
+        loop variant MAX_AXES - count; */
+    for (Id rest = list; rest != NIL && count < MAX_AXES; count++)
+        rest = node_fields(arena, rest).b;
+    return indices_number(arena, list, count) ? count : -1;
 }
+
+/*@ ghost
+/@ requires Listed(list, rank) && \forall integer j; 0 <= j < rank ==> Scalar(Item(list, j));
+   assigns \nothing;
+   ensures \forall Map e, State s; Indices(list, e, s) == Indices(list, e, Faulted); @/
+void scalars_make_scalar_lists(Id list, int rank)
+{
+}
+*/
 
 bool buffer_is_measured(Core core, Facts facts, Id id)
 {
     Node buffer = node_fields(core.arena, id);
-    return buffer.op == OP_BUFFER && extents_are_numbers(core, facts, buffer.a, MAX_AXES);
+    int rank = indices_count(core.arena, buffer.a);
+    if (buffer.op != OP_BUFFER || rank < 0)
+        return false;
+    /*@ loop invariant 0 <= axis <= rank;
+        loop invariant \forall integer j; 0 <= j < axis ==> Scalar(Item(buffer.a, j));
+        loop invariant \forall Map e, integer j; Holds(facts, e) && 0 <= j < axis ==> Number(Int(Item(buffer.a, j), e));
+        loop assigns axis;
+        loop variant rank - axis; */
+    for (int axis = 0; axis < rank; axis++)
+        if (!value_is_number(core, facts, list_at(core.arena, buffer.a, axis)))
+            return false;
+    //@ ghost scalars_make_scalar_lists(buffer.a, rank);
+    return true;
 }

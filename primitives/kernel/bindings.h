@@ -11,7 +11,7 @@ typedef struct {
 
 /*@ logic Tuple Shape(integer b, Map e) = Indices(A(b), e, Faulted);
     predicate IsBound(integer i, Map e, State s) =
-      i == NIL || (OpOf(i) == OP_VAR ? Get(e, i) != Fault : Opens(s, i, Shape(i, e)));
+      i == NIL || (OpOf(i) == OP_VAR ? Get(e, i) != Fault : Exposes(s, i, Shape(i, e)));
     predicate AreBound(Bindings bound, Map e, State s) =
       \forall integer j; 0 <= j < MAX_BINDINGS ==> IsBound(bound.at[j], e, s);
     predicate Stands(Facts facts, Bindings bound, Map e, State s) =
@@ -37,6 +37,12 @@ Bindings bindings_with(Bindings bound, Id id);
     assigns \nothing;
     ensures lacks: \result ==> BindingsLack(bound, variable); */
 bool bindings_lack(const Arena *arena, Bindings bound, Id variable);
+
+/* -1 unless the node is a list of at most MAX_AXES indices. */
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures listed: \result >= 0 ==> \result <= MAX_AXES && Listed(list, \result); */
+int indices_count(const Arena *arena, Id list);
 
 /* Whether the node is a buffer whose extents are numbers. */
 /*@ requires Models(core.arena);

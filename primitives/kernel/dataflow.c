@@ -71,6 +71,20 @@ static bool box_has_shape(Core core, Facts facts, Id claim, Id buffer)
     return true;
 }
 
+/*@ ghost
+/@ requires claim != NIL && A(claim) != NIL && Describes(A(claim), b) && Finishes(A(claim)) && Finishes(NIL);
+   assigns \nothing;
+   ensures K(claim) == CLAIM_UNTOUCHED ==> \forall State s; Claimed(claim, Scalars, s) ==> Fills(NIL, b, s);
+   ensures K(claim) == CLAIM_FINAL &&
+     (\forall Tuple index; InShape(index, Shape(b, Scalars)) ==> InBox(claim, index, Scalars)) ==>
+       \forall State s; Claimed(claim, Scalars, s) ==> Fills(A(claim), b, s); @/
+void claims_fill(Id claim, Id b)
+{
+    /@ assert K(claim) == CLAIM_UNTOUCHED ==> \forall State s, Tuple index; Claimed(claim, Scalars, s) ==>
+         Spares(A(claim), index, Initial, s) && Load(s, b, index) == Load(Initial, b, index); @/
+}
+*/
+
 /* The definition of what the claim puts in all of the buffer: NIL if that is untouched, or ERR. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
@@ -83,6 +97,7 @@ static Id claim_fills(Core core, Facts facts, Id claim, Id buffer)
     if (claim == NIL || node.a == NIL || !definition_describes(core.arena, node.a, buffer))
         return ERR;
     //@ assert Finishes(NIL);
+    //@ ghost claims_fill(claim, buffer);
     if (node.k == CLAIM_UNTOUCHED)
         return NIL;
     return node.k == CLAIM_FINAL && box_has_shape(core, facts, claim, buffer) ? node.a : ERR;
@@ -135,11 +150,28 @@ static bool parameters_agree(Core core, Facts facts, Endings ends, Id list, int 
     Node node = node_read(core.arena, list);
     if (node.op != OP_CONS)
         return true;
-    if (node_fields(core.arena, node.a).op == OP_BUFFER &&
-        !(buffer_is_measured(core, facts, node.a) && parameter_agrees(core, facts, ends, node.a)))
-        return false;
+    if (node_fields(core.arena, node.a).op == OP_BUFFER) {
+        if (!buffer_is_measured(core, facts, node.a) || !parameter_agrees(core, facts, ends, node.a))
+            return false;
+        //@ ghost parameters_open();
+        /*@ assert Holds(facts, Scalars) ==> \forall State s; Settled(ends, s) ==>
+              Settled(ends, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
+    }
     return room > 0 && parameters_agree(core, facts, ends, node.b, room - 1);
 }
+
+/*@ ghost
+/@ requires Teaches(facts, known, B(before), ends.before) && Teaches(facts, known, B(after), ends.after);
+   requires Knows(known, Scalars, Initial) && Tame(B(before)) && Tame(B(after));
+   assigns \nothing;
+   ensures Holds(facts, Scalars) && Settled(ends, Initial) &&
+     X(B(before), Scalars, Initial) != Faulted && X(B(after), Scalars, Initial) != Faulted ==>
+       SameResult(X(B(after), Scalars, Initial), X(B(before), Scalars, Initial)); @/
+void results_coincide(Facts facts, Known known, Endings ends, Id before, Id after)
+{
+    faults_stay();
+}
+*/
 
 bool dataflow_refines(Core core, Proposal proposal)
 {
@@ -157,5 +189,8 @@ bool dataflow_refines(Core core, Proposal proposal)
     Known known = known_at_start(arena, course.a);
     Endings ends = {statement_teaches(core, facts, known, before.b, course.b, WALK_DEPTH),
                     statement_teaches(core, facts, known, after.b, course.c, WALK_DEPTH)};
+    //@ ghost results_coincide(facts, known, ends, proposal.before, proposal.after);
+    //@ assert Holds(proposal.premises, Scalars) ==> Holds(facts, Scalars);
+    //@ assert \forall State cells; Unbound(cells) ==> Settled(ends, cells);
     return parameters_agree(core, facts, ends, before.a, MAX_BINDINGS);
 }

@@ -1,12 +1,28 @@
 #include "primitives/kernel/declarations.h"
 
+#include "primitives/kernel/scopes.h"
+
+/*@ lemma bindings_stay: \forall Bindings bound, Map e, State s, u, integer b;
+      AreBound(bound, e, s) && Adds(s, b, Shape(b, e), u) ==> AreBound(bound, e, u);
+*/
+
 Spot spot_with_buffer(Core core, Spot spot, Id buffer)
 {
-    if (!buffer_is_measured(core, spot.facts, buffer))
+    if (node_read(core.arena, buffer).op != OP_BUFFER || !buffer_is_measured(core, spot.facts, buffer))
         return (Spot){.facts.count = -1};
+    //@ ghost allocations_open();
+    //@ assert \forall Map e, State s; On(spot, e, s) ==> Adds(s, buffer, Shape(buffer, e), X(buffer, e, s));
+    //@ assert \forall Map e, State s; On(spot, e, s) ==> IsBound(buffer, e, X(buffer, e, s));
     return (Spot){spot.facts, bindings_with(spot.bound, buffer)};
 }
 
+/*@ requires Models(core.arena);
+    requires Usable(spot.facts);
+    decreases room;
+    assigns \nothing;
+    ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
+    ensures on: \result.facts.count >= 0 ==>
+      \forall Map e, State s; On(spot, e, s) ==> On(\result, e, X(list, e, s)); */
 static Spot buffers_open(Core core, Spot spot, Id list, int room)
 {
     Node node = node_read(core.arena, list);
@@ -18,25 +34,67 @@ static Spot buffers_open(Core core, Spot spot, Id list, int room)
     return next.facts.count < 0 ? next : buffers_open(core, next, node.b, room - 1);
 }
 
+/*@ ghost
+/@ requires Opens(list) && Closes(list);
+   assigns \nothing;
+   ensures \forall Map e, State s, u; Sane(s) && X(list, e, s) != Faulted && Persists(X(list, e, s), u) ==>
+     Persists(s, Closed(list, s, u)); @/
+void closing_persists(Id list)
+{
+    /@ assert \forall State s, u, integer b; u != Faulted ==>
+         (Lists(list, b) ? SameLayout(s, Closed(list, s, u), b) : SameLayout(u, Closed(list, s, u), b)); @/
+    /@ assert \forall State s, u, integer b, k; u != Faulted ==>
+         (Lists(list, b) ? Slot(Layouts(Closed(list, s, u)), b, k) == Slot(Layouts(s), b, k) :
+                           Slot(Layouts(Closed(list, s, u)), b, k) == Slot(Layouts(u), b, k)); @/
+    /@ assert \forall State s, u; Sane(s) && Sane(u) ==> Sane(Closed(list, s, u)); @/
+    buffers_decide_loads();
+    /@ assert \forall State s, u, integer b, Tuple i; Sane(s) && Sane(u) ==>
+         (Lists(list, b) ? Load(Closed(list, s, u), b, i) == Load(s, b, i) :
+                           Load(Closed(list, s, u), b, i) == Load(u, b, i)); @/
+    /@ assert \forall Map e, State s, integer b, Tuple i; Sane(s) && X(list, e, s) != Faulted && !Lists(list, b) ==>
+         Load(X(list, e, s), b, i) == Load(s, b, i); @/
+}
+*/
+
 Spot spot_with_buffers(Core core, Spot spot, Id list)
 {
+    if (!list_allocates(core.arena, list, ERR, SCAN_DEPTH))
+        return (Spot){.facts.count = -1};
+    //@ ghost closing_persists(list);
     return buffers_open(core, spot, list, MAX_BINDINGS);
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(spot.facts);
+    decreases room;
+    assigns \nothing;
+    ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
+    ensures on: \result.facts.count >= 0 ==> \forall State s; On(spot, Scalars, s) && Clean(s) ==>
+      On(\result, Scalars, Declared(list, Scalars, s)) && Clean(Declared(list, Scalars, s)); */
+static Spot parameters_declare(Core core, Spot spot, Id list, int room)
+{
+    Node node = node_read(core.arena, list);
+    if (node.op != OP_CONS)
+        return spot;
+    if (room <= 0)
+        return (Spot){.facts.count = -1};
+    if (node_fields(core.arena, node.a).op != OP_BUFFER)
+        return parameters_declare(core, spot, node.b, room - 1);
+    if (!buffer_is_measured(core, spot.facts, node.a))
+        return (Spot){.facts.count = -1};
+    Spot next = {spot.facts, bindings_with(spot.bound, node.a)};
+    //@ ghost parameters_open();
+    /*@ assert \forall State s; On(spot, Scalars, s) && Clean(s) ==>
+          \let u = Shaped(s, node.a, Shape(node.a, Scalars), 1);
+          IsBound(node.a, Scalars, u) && AreBound(spot.bound, Scalars, u) && Sane(u) && Clean(u); */
+    /*@ assert \forall State s; On(spot, Scalars, s) ==>
+          Declared(list, Scalars, s) == Declared(node.b, Scalars, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
+    return parameters_declare(core, next, node.b, room - 1);
 }
 
 Spot spot_with_parameters(Core core, Facts facts, Id parameters)
 {
-    Spot spot = {facts, {{NIL}}};
-    Id rest = parameters;
-    for (int left = INT32_MAX; left > 0; left--) {
-        Node node = node_read(core.arena, rest);
-        if (node.op != OP_CONS)
-            return spot;
-        if (node_fields(core.arena, node.a).op == OP_BUFFER) {
-            if (!buffer_is_measured(core, facts, node.a))
-                break;
-            spot.bound = bindings_with(spot.bound, node.a);
-        }
-        rest = node.b;
-    }
-    return (Spot){.facts.count = -1};
+    Spot start = {facts, {{NIL}}};
+    //@ assert Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) ==> On(start, Scalars, cells);
+    return parameters_declare(core, start, parameters, MAX_BINDINGS);
 }

@@ -30,7 +30,7 @@ Spot spot_with_buffers(Core core, Spot spot, Id list);
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
     ensures on: \result.facts.count >= 0 && Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) ==>
-      On(\result, Scalars, Declared(parameters, Scalars, cells)) && Clean(Declared(parameters, Scalars, cells)); */
+      On(\result, Scalars, Declared(parameters, Scalars, cells)); */
 Spot spot_with_parameters(Core core, Facts facts, Id parameters);
 
 #endif

@@ -1,31 +1,17 @@
 #include "primitives/kernel/hazards.h"
 
-Spot spot_where(Core core, Spot spot, Id condition, bool holds)
+Spot spot_in_branch(Core core, Spot spot, Id condition, int form)
 {
-    return (Spot){holds ? facts_where(core, spot.facts, condition)
-                        : facts_unless(core, spot.facts, condition),
-                  spot.bound};
+    return (Spot){facts_in_branch(core, spot.facts, condition, form), spot.bound};
 }
 
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures usable: Usable(\result);
-    ensures holds: \forall Map e, State s; Holds(facts, e) ==> Holds(\result, Bind(e, variable, Data(value, e, s))); */
-static Facts facts_in_let(Core core, Facts facts, Id variable, Id value)
+Spot spot_in_let(Core core, Spot spot, Id let)
 {
-    if (!value_is_number(core, facts, value))
-        return facts_without(core, facts, variable);
-    //@ assert \forall Map e, State s; Holds(facts, e) ==> Data(value, e, s) == Index(value, e, s);
-    return facts_in_binding(core, facts, variable, value);
-}
-
-Spot spot_in_let(Core core, Spot spot, Id variable, Id value)
-{
+    Id variable = node_fields(core.arena, let).a;
     if (node_fields(core.arena, variable).op != OP_VAR || !bindings_lack(core.arena, spot.bound, variable))
         return (Spot){.facts.count = -1};
     //@ assert \forall Map e, State s, integer x; x != Fault ==> IsBound(variable, Bind(e, variable, x), s);
-    return (Spot){facts_in_let(core, spot.facts, variable, value), bindings_with(spot.bound, variable)};
+    return (Spot){facts_in_let(core, spot.facts, let), bindings_with(spot.bound, variable)};
 }
 
 /*@ requires Models(core.arena);
@@ -39,32 +25,33 @@ static bool index_is_inside(Core core, Facts facts, Id index, Id extent)
            facts_imply(core, facts, (Formula){FORM_LESS, TYPE_VOID, index, extent, NIL, NIL});
 }
 
-/*@ lemma in_shape_cons: \forall Tuple index, shape, integer x, extent;
-      0 <= x < extent && InShape(index, shape) ==> InShape(\Cons(x, index), \Cons(extent, shape));
-*/
-
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    decreases room;
     assigns \nothing;
     ensures inside: \result ==> \forall Map e, State s; Holds(facts, e) ==>
       InShape(Indices(indices, e, s), Indices(extents, e, Faulted)); */
-static bool indices_are_inside(Core core, Facts facts, Id indices, Id extents, int room)
+static bool indices_are_inside(Core core, Facts facts, Id indices, Id extents)
 {
-    Node index = node_read(core.arena, indices);
-    Node extent = node_read(core.arena, extents);
-    if (index.op == OP_NIL)
-        return extent.op == OP_NIL;
-    return room > 0 && index.op == OP_CONS && extent.op == OP_CONS &&
-           index_is_inside(core, facts, index.a, extent.a) &&
-           indices_are_inside(core, facts, index.b, extent.b, room - 1);
+    const Arena *arena = core.arena;
+    int rank = indices_count(arena, extents);
+    if (rank < 0 || !indices_number(arena, indices, rank))
+        return false;
+    /*@ loop invariant 0 <= axis <= rank;
+        loop invariant \forall Map e, State s, integer j; Holds(facts, e) && 0 <= j < axis ==>
+          0 <= \nth(Indices(indices, e, s), j) < Int(Item(extents, j), e);
+        loop assigns axis;
+        loop variant rank - axis; */
+    for (int axis = 0; axis < rank; axis++)
+        if (!index_is_inside(core, facts, list_at(arena, indices, axis), list_at(arena, extents, axis)))
+            return false;
+    return true;
 }
 
 bool access_is_inside(Core core, Spot spot, Id buffer, Id indices)
 {
     Node node = node_fields(core.arena, buffer);
     return node.op == OP_BUFFER && bindings_hold(spot.bound, buffer) &&
-           indices_are_inside(core, spot.facts, indices, node.a, MAX_AXES);
+           indices_are_inside(core, spot.facts, indices, node.a);
 }
 
 /*@ predicate Operates(integer op, integer t, integer source, integer k, integer y) =
@@ -72,7 +59,22 @@ bool access_is_inside(Core core, Spot spot, Id buffer, Id indices)
         Operate(op, t, source, k, \false, x, y, z) != Fault;
 
     lemma wraps_to_numbers: \forall integer t, x; Wrap(t, x) <= UINT64_MAX;
+    lemma integers_operate: \forall integer op, t, x, y;
+      !(OP_DIV <= op <= OP_FLOOR_MOD && y == 0) ==> Arithmetic(op, t, \false, x, y) != Fault;
 */
+
+/*@ requires FloatsAreTotal;
+    assigns \nothing;
+    ensures operates: \result ==> \forall integer y;
+      !(OP_DIV <= op <= OP_FLOOR_MOD && Integral(source) && y == 0) ==> Operates(op, type, source, k, y); */
+static bool operator_is_total(int op, int type, int source, int64_t k)
+{
+    if (op == OP_AND || op == OP_OR || op == OP_SELECT ||
+        (TYPE_FLOAT16 <= source && source <= TYPE_FLOAT4_E2M1FN))
+        return true;
+    return TYPE_BOOL <= source && source <= TYPE_UINT64 &&
+           (op == OP_MATH ? k != MATH_FABS : op == OP_CAST || (TYPE_BOOL <= type && type <= TYPE_UINT64));
+}
 
 /* Whether the operator faults only if an operand does. */
 /*@ requires Models(core.arena);
@@ -84,17 +86,14 @@ static bool operator_is_harmless(Core core, Facts facts, Id id)
 {
     Node node = node_fields(core.arena, id);
     int source = node_fields(core.arena, node.a).type;
-    if (node.op == OP_AND || node.op == OP_OR || node.op == OP_SELECT ||
-        (TYPE_FLOAT16 <= source && source <= TYPE_FLOAT4_E2M1FN))
-        return true;
-    if (source < TYPE_BOOL || source > TYPE_UINT64)
+    if (!operator_is_total(node.op, node.type, source, node.k))
         return false;
-    if (node.op == OP_MATH)
-        return node.k != MATH_FABS;
-    if (node.type < TYPE_BOOL || node.type > TYPE_UINT64)
-        return node.op == OP_CAST;
-    return node.op < OP_DIV || node.op > OP_FLOOR_MOD ||
-           facts_imply(core, facts, (Formula){FORM_TRUE, TYPE_VOID, node.b, NIL, NIL, NIL});
+    if (node.op < OP_DIV || node.op > OP_FLOOR_MOD || source > TYPE_UINT64)
+        return true;
+    if (!facts_imply(core, facts, (Formula){FORM_TRUE, TYPE_VOID, node.b, NIL, NIL, NIL}))
+        return false;
+    //@ assert \forall Map e, State s; Holds(facts, e) ==> Data(node.b, e, s) != 0;
+    return true;
 }
 
 /*@ requires Models(core.arena);
@@ -107,8 +106,8 @@ static bool choice_is_harmless(Core core, Spot spot, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
     return depth > 0 && value_is_number(core, spot.facts, node.a) &&
-           value_is_harmless(core, spot_where(core, spot, node.a, true), node.b, depth - 1) &&
-           value_is_harmless(core, spot_where(core, spot, node.a, false), node.c, depth - 1);
+           value_is_harmless(core, spot_in_branch(core, spot, node.a, FORM_TRUE), node.b, depth - 1) &&
+           value_is_harmless(core, spot_in_branch(core, spot, node.a, FORM_FALSE), node.c, depth - 1);
 }
 
 /*@ requires Models(core.arena);
@@ -120,7 +119,7 @@ static bool choice_is_harmless(Core core, Spot spot, Id id, int depth)
 static bool let_is_harmless(Core core, Spot spot, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    Spot inner = spot_in_let(core, spot, node.a, node.b);
+    Spot inner = spot_in_let(core, spot, id);
     return depth > 0 && inner.facts.count >= 0 && value_is_harmless(core, spot, node.b, depth - 1) &&
            value_is_harmless(core, inner, node.c, depth - 1);
 }

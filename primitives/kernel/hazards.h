@@ -3,6 +3,7 @@
 #ifndef PRIMITIVES_KERNEL_HAZARDS_H
 #define PRIMITIVES_KERNEL_HAZARDS_H
 #include "primitives/kernel/bindings.h"
+#include "primitives/kernel/conditions.h"
 
 /* A place in a program. The count of its facts is negative if there is no way there. */
 typedef struct {
@@ -16,23 +17,23 @@ typedef struct {
       On(p, e, s) ==> Load(s, b, Indices(indices, e, s)) != Fault;
 */
 
-/* The spot where the condition holds, or where it does not. */
 /*@ requires Models(core.arena);
     requires Usable(spot.facts);
+    requires form == FORM_TRUE || form == FORM_FALSE;
     assigns \nothing;
     ensures usable: Usable(\result.facts);
     ensures on: \forall Map e, State s;
-      On(spot, e, s) && Number(Int(condition, e)) && (Int(condition, e) != 0 <==> holds) ==> On(\result, e, s); */
-Spot spot_where(Core core, Spot spot, Id condition, bool holds);
+      On(spot, e, s) && (form == FORM_TRUE <==> Data(condition, e, s) != 0) ==> On(\result, e, s); */
+Spot spot_in_branch(Core core, Spot spot, Id condition, int form);
 
-/* The spot under a let, whose value must be harmless. */
+/* `let` is an OP_BIND or an OP_LET. */
 /*@ requires Models(core.arena);
     requires Usable(spot.facts);
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
     ensures on: \result.facts.count >= 0 ==> \forall Map e, State s;
-      On(spot, e, s) && Data(value, e, s) != Fault ==> On(\result, Bind(e, variable, Data(value, e, s)), s); */
-Spot spot_in_let(Core core, Spot spot, Id variable, Id value);
+      On(spot, e, s) && Data(B(let), e, s) != Fault ==> On(\result, Bind(e, A(let), Data(B(let), e, s)), s); */
+Spot spot_in_let(Core core, Spot spot, Id let);
 
 /*@ requires Models(core.arena);
     requires Usable(spot.facts);

@@ -10,6 +10,8 @@ enum { SAFETY_DEPTH = WALK_DEPTH / 2 };
 
     lemma persists_itself: \forall State s; Sane(s) ==> Persists(s, s);
     lemma persists_twice: \forall State s, u, w; Persists(s, u) && Persists(u, w) ==> Persists(s, w);
+    lemma release_persists: \forall State s, opened, u, w, integer b, Tuple shape;
+      Adds(s, b, shape, opened) && Persists(opened, u) && Restores(u, b, s, w) ==> Persists(s, w);
     lemma bindings_persist: \forall Bindings bound, Map e, State s, u;
       AreBound(bound, e, s) && Persists(s, u) ==> AreBound(bound, e, u);
     lemma spots_persist: \forall Spot p, Map e, State s, u; On(p, e, s) && Persists(s, u) ==> On(p, e, u);
@@ -30,6 +32,7 @@ static bool statement_is_safe(Core core, Spot spot, Id id, int depth);
 static bool store_is_safe(Core core, Spot spot, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
+    //@ ghost stores_persist();
     return access_is_inside(core, spot, node.a, node.b) && value_is_harmless(core, spot, node.c, depth);
 }
 
@@ -69,8 +72,8 @@ static bool branch_is_safe(Core core, Spot spot, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
     return depth > 0 && value_is_number(core, spot.facts, node.a) &&
-           statement_is_safe(core, spot_where(core, spot, node.a, true), node.b, depth - 1) &&
-           statement_is_safe(core, spot_where(core, spot, node.a, false), node.c, depth - 1);
+           statement_is_safe(core, spot_in_branch(core, spot, node.a, FORM_TRUE), node.b, depth - 1) &&
+           statement_is_safe(core, spot_in_branch(core, spot, node.a, FORM_FALSE), node.c, depth - 1);
 }
 
 /*@ requires Models(core.arena);
@@ -82,7 +85,7 @@ static bool branch_is_safe(Core core, Spot spot, Id id, int depth)
 static bool let_is_safe(Core core, Spot spot, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    Spot inner = spot_in_let(core, spot, node.a, node.b);
+    Spot inner = spot_in_let(core, spot, id);
     return depth > 0 && inner.facts.count >= 0 && value_is_harmless(core, spot, node.b, depth - 1) &&
            statement_is_safe(core, inner, node.c, depth - 1);
 }
@@ -97,7 +100,12 @@ static bool allocation_is_safe(Core core, Spot spot, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
     Spot inner = spot_with_buffer(core, spot, node.a);
-    return depth > 0 && inner.facts.count >= 0 && statement_is_safe(core, inner, node.c, depth - 1);
+    if (depth <= 0 || inner.facts.count < 0 || !statement_is_safe(core, inner, node.c, depth - 1))
+        return false;
+    //@ ghost releases_restore();
+    /*@ assert \forall Map e, State s; On(spot, e, s) ==>
+          \let u = X(node.c, e, X(node.a, e, s)); Persists(X(node.a, e, s), u) && Restores(u, node.a, s, X(id, e, s)); */
+    return true;
 }
 
 /*@ ghost

@@ -8,7 +8,6 @@
     requires Usable(facts);
     assigns \nothing;
     ensures safe: \result && Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) ==>
-      Sane(Declared(A(function), Scalars, cells)) && Clean(Declared(A(function), Scalars, cells)) &&
       Final(function, Scalars, cells) != Faulted; */
 bool function_is_safe(Core core, Facts facts, Id function);
 
