@@ -237,6 +237,17 @@ static Box box_hull(Outline *outline, Box a, Box b)
     return (Box){term_tuple(terms, hull.lo, a.lo->count), term_tuple(terms, hull.hi, a.lo->count)};
 }
 
+static Box box_below(Outline *outline, Box box, Id ends)
+{
+    Terms *terms = outline->terms;
+    Term **hi = NEW(terms->pool, Term *, box.hi->count);
+    for (int i = 0; i < box.hi->count; i++) {
+        Term *end = outline_term(outline, list_item(outline->ir, ends, i));
+        hi[i] = term_min(terms, box.hi->args[i], term_offset(terms, end, -1));
+    }
+    return (Box){box.lo, term_tuple(terms, hi, box.hi->count)};
+}
+
 Box supply_box(Outline *outline, const Supply *supply, WriteSet writes)
 {
     if (!supply->sequence)
@@ -244,7 +255,7 @@ Box supply_box(Outline *outline, const Supply *supply, WriteSet writes)
     Box box = {0};
     FOR_EACH_WRITE(write, supply, writes)
     box = box_hull(outline, box, write_box(outline, write->spot, write->part));
-    return box;
+    return supply->claimed.ends == NIL ? box : box_below(outline, box, supply->claimed.ends);
 }
 
 Box target_box(Outline *outline, const Target *target)

@@ -137,7 +137,7 @@ static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
 }
 
 /* The kernel is asked at once: a wrong guess would lose the lesson, and another candidate may be right. */
-static Restatement restatement_try(Joiner *j, const Outlay *own, Id other)
+static Restatement restatement_try(Joiner *j, const Outlay *own, Id other, IdList ends)
 {
     Schedule *s = &j->s;
     Id plan = NIL;
@@ -149,8 +149,10 @@ static Restatement restatement_try(Joiner *j, const Outlay *own, Id other)
         facts = facts_with(j->core, facts,
                            (Formula){FORM_WITHIN, TYPE_VOID, own->cell.at[i], range.a, range.b, NIL});
     }
+    for (int i = 0; i < ends.count; i++)
+        facts = facts_comparing(j->core, facts, FORM_LESS, own->cell.at[i], ends.at[i]);
     bool restates = plan != ERR && definition_restates(j->core, facts, own->own.definition, other, plan);
-    return restates ? (Restatement){other, plan} : (Restatement){0};
+    return restates ? (Restatement){other, plan, make_list(s, ends)} : (Restatement){0};
 }
 
 /* A plain definition of own's buffers that reads the source's at these indices, which are over own's cell. */
@@ -191,11 +193,12 @@ static Restatement restatement_in_new_buffer(Joiner *j, const Outlay *own, const
 {
     Schedule *s = &j->s;
     Cell source = {.outlay = old};
+    IdList ends = {0};
     if (definition_is_plain(s, old->own.definition) ||
         member_count(old->fields) != member_count(own->fields) || factorings(s, own) > factorings(s, old) ||
-        !cell_guess((Renumberer){s, j->first_new}, own, old, &source.indices))
+        !cell_guess((Renumberer){s, j->first_new}, own, old, &source.indices, &ends))
         return (Restatement){0};
-    return restatement_try(j, own, alias_make(s, own, source));
+    return restatement_try(j, own, alias_make(s, own, source), ends);
 }
 
 static bool describes_all(const Outlay *own, const Outlay *old)
@@ -214,7 +217,7 @@ static Restatement restate(void *context, const OwnDefinition *definition)
     Restatement found = {0};
     for (int i = j->old_count; i-- > 0 && found.definition == NIL;)
         if (describes_all(own, j->outlays.at[i]))
-            found = restatement_try(j, own, j->outlays.at[i]->own.definition);
+            found = restatement_try(j, own, j->outlays.at[i]->own.definition, (IdList){0});
     if (definition_is_plain(&j->s, definition->definition))
         return found;
     for (int i = 0; i < j->old_count && found.definition == NIL; i++)

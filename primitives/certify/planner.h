@@ -31,6 +31,7 @@ typedef struct {
 /* The fields a.a and d of a lesson. With `definition` NIL, the own one is claimed. */
 typedef struct {
     Id definition, plan;
+    Id ends; /* NIL, or [int64 expression over sizes]: on each axis, only the cells below it are claimed */
 } Restatement;
 
 /* Called once for each own definition that gets a final claim, producers first. Later definitions read what it

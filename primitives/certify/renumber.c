@@ -46,7 +46,9 @@ Id read_unfolded(Schedule *s, Id read)
 typedef struct Reads {
     const struct Reads *after; /* NULL for the function after itself */
     IdList tensors;
-    int choices; /* how many T.if_then_else were passed */
+    int choices;      /* how many T.if_then_else were passed */
+    IdList outermost; /* the conditions of those that are inside no other */
+    int depth;
 } Reads;
 
 static bool read_is_kept(Renumberer r, const Reads *reads, Id definition)
@@ -66,11 +68,15 @@ static void reads_collect(Renumberer r, Reads *reads, Id expression)
     Node node = ir_get(r.s->ir, expression);
     if (expression == NIL || reads->tensors.count > MAX_READS)
         return;
+    if (node.op == OP_IF_THEN_ELSE && reads->depth == 0)
+        PUSH(r.s->pool, reads->outermost, node.a);
     reads->choices += node.op == OP_IF_THEN_ELSE;
     if (node.op != OP_TENSOR) {
+        reads->depth += node.op == OP_IF_THEN_ELSE;
         reads_collect(r, reads, node.a);
         reads_collect(r, reads, node.b);
         reads_collect(r, reads, node.c);
+        reads->depth -= node.op == OP_IF_THEN_ELSE;
     } else if (read_is_kept(r, reads, node.c)) {
         PUSH(r.s->pool, reads->tensors, expression);
         reads_collect(r, reads, node.b);
@@ -98,7 +104,7 @@ static Reads reads_of(Renumberer r, Cell cell, const Reads *after)
 /* own[i] = source[i] */
 typedef struct {
     IdList own, source;
-    bool is_padded; /* own's step makes more choices */
+    IdList padding; /* if own's step makes more choices: the conditions of the outermost */
 } Equations;
 
 static void equate(Schedule *s, Equations *equations, Id own, Id source)
@@ -132,7 +138,7 @@ static bool equations_between(Renumberer r, Cell own, Cell source, Equations *eq
     Reads theirs = reads_of(r, source, &ours);
     if (ours.tensors.count != theirs.tensors.count)
         return false;
-    *equations = (Equations){.is_padded = ours.choices > theirs.choices};
+    *equations = (Equations){.padding = ours.choices > theirs.choices ? ours.outermost : (IdList){0}};
     for (int i = 0; i < ours.tensors.count; i++) {
         Node left = ir_get(s->ir, ours.tensors.at[i]), right = ir_get(s->ir, theirs.tensors.at[i]);
         if (left.a != right.a || left.c != right.c)
@@ -170,7 +176,25 @@ static Id normal(Schedule *s, Id expression)
     return make_cast(s, TYPE_INT64, expression_of(s, as_term(s, expression), TYPE_INT64));
 }
 
-bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices)
+/* The end of the cells on one axis at which the conditions can hold. */
+static Id axis_end(Schedule *s, Id variable, IdList conditions)
+{
+    Terms *terms = schedule_terms(s);
+    Node range = ir_get(s->ir, variable_range(s, variable));
+    Term *end = term_add(terms, as_term(s, range.a), as_term(s, range.b));
+    for (int i = 0; i < conditions.count; i++) {
+        Term *condition = as_term(s, conditions.at[i]);
+        for (int j = 0; j < conjunct_count(condition); j++) {
+            const Term *part = conjunct(condition, j);
+            Term *last = part->kind == TERM_NONNEGATIVE ? term_add(terms, part->args[0], as_term(s, variable)) : NULL;
+            if (last && term_is_over_sizes(last) && !term_is_over_sizes(part->args[0]))
+                end = term_offset(terms, last, 1);
+        }
+    }
+    return make_cast(s, TYPE_INT64, expression_of(s, end, TYPE_INT64));
+}
+
+bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices, IdList *ends)
 {
     Schedule *s = r.s;
     Equations equations;
@@ -180,6 +204,8 @@ bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *i
     step_open(s, source, &unknowns, &equations.source);
     *indices = solve_for(s, unknowns, equations.source, equations.own);
     indices->count = source->cell.count;
+    for (int i = 0; equations.padding.count > 0 && i < own->cell.count; i++)
+        PUSH(s->pool, *ends, axis_end(s, own->cell.at[i], equations.padding));
     for (int i = 0; i < indices->count; i++)
         indices->at[i] =
             normal(s, substitute_one(s, indices->at[i], own->fields.clock, make_int(s, TYPE_INT64, 0)));
@@ -214,7 +240,7 @@ Id renumbering_guess(Renumberer r, const Outlay *own, Cell source)
         return ERR;
     IdList digits = source_digits(s, source.outlay, equations);
     Id forth = normal(s, step_from(s, source.outlay, digits.at));
-    Id condition = equations.is_padded ? condition_of(s, own, source, digits, forth) : NIL;
+    Id condition = equations.padding.count > 0 ? condition_of(s, own, source, digits, forth) : NIL;
     IdList unknowns = {0};
     step_open(s, own, &unknowns, &equations.own);
     Id back = normal(s, step_from(s, own, solve_for(s, unknowns, equations.own, equations.source).at));

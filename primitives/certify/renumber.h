@@ -33,8 +33,9 @@ typedef struct {
     Id first_new;
 } Renumberer;
 
-/* The cell of `source` that own's cell computes, over own's variables. False if the two read different things. */
-bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices);
+/* The cell of `source` that own's cell computes, over own's variables. If own is padded, adds the end of the cells
+ * that are no padding, for each axis. False if the two read different things. */
+bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices, IdList *ends);
 
 /* Each gives a renumbering (primitives/kernel/folds.h), or ERR. In parts, own's term is the cell of `third`. */
 Id renumbering_guess(Renumberer r, const Outlay *own, Cell source);

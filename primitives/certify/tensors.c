@@ -245,5 +245,5 @@ void supply_define(Survey *survey, Supply *supply)
     if (survey->restater)
         supply->claimed = restated(&closings[supply->writes.count - 1]);
     if (supply->claimed.definition == NIL)
-        supply->claimed = (Restatement){own, NIL};
+        supply->claimed = (Restatement){.definition = own};
 }
