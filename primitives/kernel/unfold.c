@@ -232,7 +232,7 @@ static Id definition_under(const Arena *arena, Id id)
     return read_is_plain(arena, id) ? node_fields(arena, id).c : NIL;
 }
 
-/* The younger definition is unfolded first, as it may read the older. */
+/* Cases come first, and then the younger definition is unfolded, as either may lead to a read of the older. */
 static bool sides_match(Core core, Facts facts, Side one, Side other, int depth)
 {
     if ((one.id == other.id && one.checked == other.checked) || numbers_match(core, facts, one, other))
@@ -240,15 +240,15 @@ static bool sides_match(Core core, Facts facts, Side one, Side other, int depth)
     if (depth <= 0)
         return false;
     int rest = depth - 1;
+    if (value_has_cases(core.arena, one.id))
+        return cases_match(core, facts, one, other, rest);
+    if (value_has_cases(core.arena, other.id))
+        return cases_match(core, facts, other, one, rest);
     Id left = definition_under(core.arena, one.id);
     Id right = definition_under(core.arena, other.id);
     if (left != right)
         return left > right ? unfolding_matches(core, facts, one, other, rest)
                             : unfolding_matches(core, facts, other, one, rest);
-    if (value_has_cases(core.arena, one.id))
-        return cases_match(core, facts, one, other, rest);
-    if (value_has_cases(core.arena, other.id))
-        return cases_match(core, facts, other, one, rest);
     return reads_match(core, facts, one, other, rest) || operations_match(core, facts, one, other, rest);
 }
 
