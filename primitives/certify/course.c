@@ -235,6 +235,15 @@ static Id first_unfixed(const Schedule *s, Id function)
     return youngest + 1;
 }
 
+/* Spares the kernel a course that cannot succeed. */
+static bool finals_agree(const Ir *ir, Id before, Id after)
+{
+    for (; before != NIL && after != NIL; before = ir_get(ir, before).b, after = ir_get(ir, after).b)
+        if (ir_get(ir, ir_get(ir, before).a).a != ir_get(ir, ir_get(ir, after).a).a)
+            return false;
+    return before == after;
+}
+
 static void functions_join(Schedule *s)
 {
     Joiner *j = (Joiner *)s;
@@ -247,7 +256,7 @@ static void functions_join(Schedule *s)
     j->old_count = j->outlays.count;
     j->first_new = s->ir->arena.count;
     FunctionPlan after = plan_function(planner, proposal->after, restate, j);
-    if (!after.failure)
+    if (!after.failure && finals_agree(s->ir, before.finals, after.finals))
         j->course = ir_make(s->ir, (Node){OP_PLAN, .a = before.untouched, .b = before.lessons,
                                           .c = after.lessons, .k = proposal->premises.fixed});
 }

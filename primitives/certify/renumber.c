@@ -186,7 +186,8 @@ static Id axis_end(Schedule *s, Id variable, IdList conditions)
         Term *condition = as_term(s, conditions.at[i]);
         for (int j = 0; j < conjunct_count(condition); j++) {
             const Term *part = conjunct(condition, j);
-            Term *last = part->kind == TERM_NONNEGATIVE ? term_add(terms, part->args[0], as_term(s, variable)) : NULL;
+            Term *last =
+                part->kind == TERM_NONNEGATIVE ? term_add(terms, part->args[0], as_term(s, variable)) : NULL;
             if (last && term_is_over_sizes(last) && !term_is_over_sizes(part->args[0]))
                 end = term_offset(terms, last, 1);
         }
