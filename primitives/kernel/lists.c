@@ -6,8 +6,20 @@ Id list_at(const Arena *arena, Id list, int n)
     return n <= 0 ? node.a : list_at(arena, node.b, n - 1);
 }
 
+/*@ predicate Heads(integer list) = \forall Map e, State s;
+      Indices(list, e, s) == \Cons(Index(A(list), e, s), Indices(B(list), e, s));
+*/
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures heads: \result ==> Heads(list); */
+static bool list_has_head(const Arena *arena, Id list)
+{
+    return node_read(arena, list).op == OP_CONS;
+}
+
 /*@ ghost
-/@ requires \forall Map e, State s; Indices(list, e, s) == \Cons(Index(A(list), e, s), Indices(B(list), e, s));
+/@ requires Heads(list);
    requires Listed(B(list), count - 1);
    assigns \nothing;
    ensures Listed(list, count); @/
@@ -21,10 +33,9 @@ void list_grows(Id list, int64_t count)
 
 bool indices_number(const Arena *arena, Id list, int64_t count)
 {
-    Node node = node_read(arena, list);
     if (count <= 0 || count > MAX_AXES)
-        return count == 0 && node.op == OP_NIL;
-    if (node.op != OP_CONS || !indices_number(arena, node.b, count - 1))
+        return count == 0 && node_read(arena, list).op == OP_NIL;
+    if (!list_has_head(arena, list) || !indices_number(arena, node_fields(arena, list).b, count - 1))
         return false;
     //@ ghost list_grows(list, count);
     return true;

@@ -146,6 +146,17 @@ bool mark_entails(Core core, Facts focus, Id t, Id from, Id to)
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
+    ensures within: \result ==> \forall Map e; Holds(facts, e) ==> Within(id, Get(e, variable), e); */
+static bool variable_is_within(Core core, Facts facts, Id variable, Id id)
+{
+    Node range = node_fields(core.arena, id);
+    return node_read(core.arena, variable).op == OP_VAR &&
+           facts_imply(core, facts, (Formula){FORM_WITHIN, TYPE_VOID, variable, range.a, range.b, NIL});
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
     ensures inside: \result ==> \forall Map e, Tuple index;
       Holds(facts, e) && At(A(claim), index, e) ==> InBox(claim, index, e); */
 static bool cell_is_in_box(Core core, Facts facts, Id claim)
@@ -159,13 +170,11 @@ static bool cell_is_in_box(Core core, Facts facts, Id claim)
           Within(Item(node.b, j), Get(e, d.first + j), e);
         loop assigns axis;
         loop variant d.rank - axis; */
-    for (int axis = 0; axis < d.rank; axis++) {
-        Node range = node_fields(core.arena, list_at(core.arena, node.b, axis));
-        if (node_read(core.arena, d.first + axis).op != OP_VAR ||
-            !facts_imply(core, facts,
-                         (Formula){FORM_WITHIN, TYPE_VOID, d.first + axis, range.a, range.b, NIL}))
+    for (int axis = 0; axis < d.rank; axis++)
+        if (!variable_is_within(core, facts, d.first + axis, list_at(core.arena, node.b, axis)))
             return false;
-    }
+    /*@ assert \forall Map e, Tuple index, integer j; Holds(facts, e) && At(node.a, index, e) && 0 <= j < d.rank ==>
+          Get(e, d.first + j) == \nth(index, j) && Within(Item(node.b, j), Get(e, d.first + j), e); */
     return true;
 }
 

@@ -13,6 +13,27 @@ static bool indices_mention_only(const Arena *arena, Id id, Names names, int dep
             indices_mention_only(arena, node.b, names, depth - 1));
 }
 
+/*@ requires Models(arena) && OpOf(id) == OP_TENSOR;
+    decreases depth;
+    assigns \nothing;
+    ensures only: \result ==> Mentions(id, names); */
+static bool read_mentions_only(const Arena *arena, Id id, Names names, int depth)
+{
+    return depth > 0 && indices_mention_only(arena, node_read(arena, id).b, names, depth - 1);
+}
+
+/*@ requires Models(arena) && OpOf(id) > OP_LOAD && OpOf(id) != OP_LET && OpOf(id) != OP_TENSOR;
+    decreases depth;
+    assigns \nothing;
+    ensures only: \result ==> Mentions(id, names); */
+static bool operands_mention_only(const Arena *arena, Id id, Names names, int depth)
+{
+    Node node = node_read(arena, id);
+    return depth > 0 && value_mentions_only(arena, node.a, names, depth - 1) &&
+           value_mentions_only(arena, node.b, names, depth - 1) &&
+           value_mentions_only(arena, node.c, names, depth - 1);
+}
+
 bool value_mentions_only(const Arena *arena, Id id, Names names, int depth)
 {
     Node node = node_read(arena, id);
@@ -23,9 +44,6 @@ bool value_mentions_only(const Arena *arena, Id id, Names names, int depth)
         return true;
     if (depth <= 0 || node.op == OP_LOAD || node.op == OP_LET)
         return false;
-    if (node.op == OP_TENSOR)
-        return indices_mention_only(arena, node.b, names, depth - 1);
-    return value_mentions_only(arena, node.a, names, depth - 1) &&
-           value_mentions_only(arena, node.b, names, depth - 1) &&
-           value_mentions_only(arena, node.c, names, depth - 1);
+    return node.op == OP_TENSOR ? read_mentions_only(arena, id, names, depth - 1)
+                                : operands_mention_only(arena, id, names, depth - 1);
 }
