@@ -180,6 +180,10 @@ static bool stage_is_simple(const Arena *arena, Id id, Id t)
    ensures Opens(n, known, n.stage); @/
 void stage_opens(Entrance n, Known known)
 {
+    /@ assert Leaves(A(n.stage), n.place.definition); @/
+    /@ assert \forall Map e, State s, Tuple index; \let u = X(A(n.stage), e, s);
+         Sane(s) && u != Faulted && Has(n.place.definition, n.from, index, e, s) ==>
+           Spares(n.place.definition, index, s, u) && Has(n.place.definition, n.from, index, e, u); @/
 }
 
 /@ requires Tame(C(n.stage)) && Opens(n, init.known, n.stage);
@@ -202,6 +206,7 @@ void init_primes(Entrance n, Place init, Place body, Id mark)
 void body_finishes(Entrance n, Place body, Id mark)
 {
     /@ assert \forall Map e, State s, u, Tuple index; Sane(s) && Sane(u) && Has(body.definition, n.to, index, e, u) ==>
+         Spares(body.definition, index, u, Closed(A(n.stage), s, u)) &&
          Has(body.definition, n.to, index, e, Closed(A(n.stage), s, u)); @/
 }
 */

@@ -87,6 +87,20 @@ static Place place_in_box(Core core, Facts facts, Known known, Id statement, Id 
     return place;
 }
 
+/*@ ghost
+/@ requires Restates(facts, own, other);
+   assigns \nothing;
+   ensures \forall Map e, State u, Tuple index; Holds(facts, e) && At(own, index, e) &&
+     Shows(own, index, u, Count(own)) ==> Shows(other, index, u, Count(other)); @/
+void restatement_shows(Facts facts, Id own, Id other)
+{
+    /@ assert \forall Map e, Tuple index; Holds(facts, e) && At(own, index, e) ==>
+         \let b = A(One(other)); \let c = A(Other(other)); Describes(other, b) && Describes(other, c) &&
+         Describes(own, b) && Version(own, b, index, Count(own)) == Version(other, b, index, Count(other)) &&
+         Describes(own, c) && Version(own, c, index, Count(own)) == Version(other, c, index, Count(other)); @/
+}
+*/
+
 /*@ requires Models(core.arena);
     requires Usable(focus);
     assigns \nothing;
@@ -104,7 +118,7 @@ static bool claim_is_restated(Core core, Facts focus, Id claim, Id own, Id steps
           facts_imply(core, focus, (Formula){FORM_EQUAL, TYPE_VOID, count, steps, NIL, NIL})) ||
         !definition_restates(core, focus, own, node.a, plan))
         return false;
-    //@ assert Describes(node.a, A(One(node.a))) && Describes(node.a, A(Other(node.a)));
+    //@ ghost restatement_shows(focus, own, node.a);
     return true;
 }
 
@@ -133,6 +147,10 @@ void cell_stands_for_box(Place p, Facts facts, Known known, Id i, Id claim, Id m
          Holds(facts, e) && Sane(s) && Knows(known, e, s) && InBox(claim, index, e) ==>
            Here(p, index, f, s) && Has(p.definition, NIL, index, f, s) && X(i, f, s) == X(i, e, s) &&
            Taken(claim, f) == Taken(claim, e); @/
+    /@ assert Takes(p, i, NIL, mark) ==> \forall Map e, State s, Tuple index;
+         \let f = Point(e, B(p.definition), index, K(p.definition));
+         Holds(facts, e) && Sane(s) && Knows(known, e, s) && InBox(claim, index, e) && X(i, e, s) != Faulted ==>
+           Has(p.definition, mark, index, f, X(i, f, s)) && Shows(A(claim), index, X(i, e, s), Taken(claim, e)); @/
 }
 */
 

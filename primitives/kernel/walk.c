@@ -28,7 +28,39 @@ static bool statement_misses(Core core, Goal goal)
         return false;
     //@ assert Means(NIL);
     //@ assert \forall Map e; !Satisfied(never, e);
+    /*@ assert \forall Map e, State s, Tuple index; Here(place, index, e, s) && X(goal.statement, e, s) != Faulted ==>
+          !Satisfied(never, e) && Spares(place.definition, index, s, X(goal.statement, e, s)); */
     return true;
+}
+
+/*@ requires Models(core.arena);
+    requires Ready(goal.place);
+    assigns \nothing;
+    ensures takes: \result ==> Takes(goal.place, goal.statement, goal.from, goal.to); */
+static bool route_ends(Core core, Goal goal)
+{
+    //@ assert Ordered(NIL);
+    switch (node_fields(core.arena, goal.route).k) {
+    case ROUTE_MISS: return statement_misses(core, goal);
+    case ROUTE_ANY: return mark_entails(core, goal.place.focus, goal.place.definition, NIL, goal.to);
+    case ROUTE_STORE: return stores_take(core, goal.place, goal.statement, goal.from, goal.to);
+    default: return false;
+    }
+}
+
+/* The routes that do not fork. Nothing is left to show of a goal whose mark after is NIL. */
+/*@ REDUCES(); */
+static Goal goal_in_part(Core core, Goal goal)
+{
+    switch (node_fields(core.arena, goal.route).k) {
+    case ROUTE_BRANCH: return goal_in_branch(core, goal);
+    case ROUTE_ONLY:
+    case ROUTE_LAST: return goal_in_one_iteration(core, goal);
+    case ROUTE_EACH: return goal_in_each_iteration(core, goal);
+    default: break;
+    }
+    bool ends = route_ends(core, goal);
+    return (Goal){goal.place, ends ? NIL : ERR, NIL, NIL, NIL};
 }
 
 /*@ REDUCES(decreases depth;); */
@@ -95,35 +127,19 @@ static Goal goal_in_body(Core core, Goal goal, int depth)
     return depth > 0 && goal_is_met(core, goals.init, depth - 1) ? goals.body : goal_failed(goal);
 }
 
-/* Nothing is left to show once the mark after is NIL. */
-/*@ assigns \nothing;
-    ensures same: \result.place == goal.place && (Met(\result) ==> met); */
-static Goal goal_settled(Goal goal, bool met)
-{
-    return (Goal){goal.place, met ? NIL : ERR, NIL, NIL, NIL};
-}
-
 /*@ REDUCES(decreases depth;); */
 static Goal goal_reduced(Core core, Goal goal, int depth)
 {
+    int64_t kind = node_fields(core.arena, goal.route).k;
     if (depth <= 0)
         return goal_failed(goal);
-    //@ assert Ordered(NIL);
-    switch (node_fields(core.arena, goal.route).k) {
-    case ROUTE_MISS: return goal_settled(goal, statement_misses(core, goal));
-    case ROUTE_ANY:
-        return goal_settled(goal, mark_entails(core, goal.place.focus, goal.place.definition, NIL, goal.to));
-    case ROUTE_STORE:
-        return goal_settled(goal, stores_take(core, goal.place, goal.statement, goal.from, goal.to));
+    switch (kind) {
     case ROUTE_CASES: return goal_in_other_case(core, goal, depth - 1);
     case ROUTE_SEQUENCE: return goal_in_rest(core, goal, depth - 1);
-    case ROUTE_BRANCH: return goal_in_branch(core, goal);
-    case ROUTE_ONLY:
-    case ROUTE_LAST: return goal_in_one_iteration(core, goal);
-    case ROUTE_EACH: return goal_in_each_iteration(core, goal);
     case ROUTE_BLOCK: return goal_in_body(core, goal, depth - 1);
-    default: return goal_failed(goal);
+    default: break;
     }
+    return goal_in_part(core, goal);
 }
 
 static bool goal_is_met(Core core, Goal goal, int depth)
