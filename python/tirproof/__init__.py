@@ -1,14 +1,25 @@
 """Checks that a TVM schedule keeps what a TensorIR program computes."""
 
-from ._commands import apply, audit, check, run
+from ._commands import analyze, apply, audit, check, fmt, run
 from ._database import audit_database
 from ._kernels import KernelChecker
 from ._options import Options
-from ._results import Applied, Call, NoResultError, NotEquivalentError, Result, Results, Run, Verdict
+from ._results import (
+    Analysis,
+    Applied,
+    Call,
+    NoResultError,
+    NotEquivalentError,
+    Result,
+    Results,
+    Run,
+    Verdict,
+)
 from ._schedules import assert_equivalent, check_schedule, record
 from ._tuning import TuningGuard
 
 __all__ = [
+    "Analysis",
     "Applied",
     "Call",
     "KernelChecker",
@@ -20,12 +31,14 @@ __all__ = [
     "Run",
     "TuningGuard",
     "Verdict",
+    "analyze",
     "apply",
     "assert_equivalent",
     "audit",
     "audit_database",
     "check",
     "check_schedule",
+    "fmt",
     "record",
     "run",
 ]

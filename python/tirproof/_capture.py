@@ -12,7 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ._history import History, State, Step, judge
+from ._history import RELAYING, History, State, Step, judge
 from ._options import Options
 from ._results import Call, Results
 
@@ -36,10 +36,16 @@ class Watched(History):
     unfinished: bool = False
     """It comes from C++, which may have more to do to it."""
 
-    def note(self, instruction: str, state: State, seen: bool) -> None:
-        if not state.same_as(self.end):
-            self.steps.append(Step(instruction, state, _calls() if seen else ()))
-            self.read = self.copied = False
+    def note(self, instruction: str, schedule: Any, seen: bool) -> None:
+        step = Step(instruction, _state(schedule))
+        if step.state.same_as(self.end):
+            return
+        if instruction in RELAYING and schedule.trace is not None:
+            self.trace = schedule.trace
+            at = max(at for at, one in enumerate(self.trace.insts) if str(one.kind.name) in RELAYING)
+            step = step._replace(at=at)
+        self.steps.append(step._replace(calls=_calls()) if seen else step)
+        self.read = self.copied = False
 
 
 class Capture:
@@ -65,7 +71,7 @@ class Capture:
         histories, self.histories = self.histories, {}
         taken = {}
         for schedule, history in histories.items():
-            history.note(UNSEEN, _state(schedule), seen=False)
+            history.note(UNSEEN, schedule, seen=False)
             if history.steps and (history.read or not (history.draft or history.copied)):
                 taken[history.steps[-1].state.__chandle__()] = history  # an unchanged copy counts once
         return list(taken.values())
@@ -121,9 +127,8 @@ def _histories(schedule: Any) -> list[Watched]:
     """One for each capture, brought up to date."""
     histories = []
     for capture in _active():
-        state = _state(schedule)
-        history = capture.histories.setdefault(schedule, Watched(state, unfinished=True))
-        history.note(UNSEEN, state, seen=False)
+        history = capture.histories.setdefault(schedule, Watched(_state(schedule), unfinished=True))
+        history.note(UNSEEN, schedule, seen=False)
         histories.append(history)
     return histories
 
@@ -151,7 +156,7 @@ def _copying(original: Callable[..., Any], schedule: Any) -> Any:
 def _reading(original: Callable[..., Any], schedule: Any) -> Any:
     for capture in _active():
         if history := capture.histories.get(schedule):
-            history.note(UNSEEN, _state(schedule), seen=False)
+            history.note(UNSEEN, schedule, seen=False)
             history.read = True
     return original(schedule)
 
@@ -166,13 +171,13 @@ def _changing(original: Callable[..., Any], *arguments: Any, **keywords: Any) ->
         return original(*arguments, **keywords)
     finally:
         for schedule, history in watched:
-            history.note(original.__name__, _state(schedule), seen=True)
+            history.note(original.__name__, schedule, seen=True)
 
 
 def _adopt(module: Any, schedule: Any, instruction: str, unfinished: bool) -> None:
     for capture in _active():
         history = capture.histories[schedule] = Watched(module.functions, unfinished=unfinished)
-        history.note(instruction, _state(schedule), seen=True)
+        history.note(instruction, schedule, seen=True)
 
 
 def _designing(original: Callable[..., Any], context: Any) -> Any:

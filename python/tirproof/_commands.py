@@ -10,9 +10,9 @@ from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from ._library import Job, file_of_text
-from ._options import Options, settings
+from ._options import Layout, Options, settings
 from ._programs import Program, path_file, program_file, trace_file, wrong_kind
-from ._results import Applied, Result, Results, Run, combined
+from ._results import Analysis, Applied, NoResultError, Result, Results, Run, combined
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -21,10 +21,12 @@ if TYPE_CHECKING:
 Record = Mapping[str, Any]
 
 
-def check(before: Program, after: Program, **options: Unpack[Options]) -> Result:
+def check(
+    before: Program, after: Program, *, layout: Layout | None = None, **options: Unpack[Options]
+) -> Result:
     """Says whether `after` computes what `before` does. Modules are paired by their functions' names."""
     files = program_file(before, "before"), program_file(after, "after")
-    answers = Job(settings(options, arrays=True)).call("tirproof_check", *files)
+    answers = Job(settings(options, arrays=True, layout=layout)).call("tirproof_check", *files)
     return combined([Result(*answer) for answer in answers])
 
 
@@ -83,3 +85,23 @@ def apply(
     files = program_file(program, "program"), trace_file(trace)
     (answer,) = Job(settings(options, every_step=every_step, sound=sound)).call("tirproof_apply", *files)
     return Applied(*answer)
+
+
+def analyze(
+    program: Program,
+    *,
+    sizes: Mapping[str, int] = {},
+    function: str | None = None,
+    timeout: float | None = None,
+) -> list[Analysis]:
+    """For each function, its blocks' regions and properties, and the declarations that are wrong."""
+    job = Job(settings({"sizes": sizes, "function": function, "timeout": timeout}))
+    return list(starmap(Analysis, job.call("tirproof_analyze", program_file(program, "program"))))
+
+
+def fmt(program: Program) -> str:
+    """The program in TVM 0.27's spelling. Raises NoResultError if it cannot be read."""
+    (answer,) = Job(()).call("tirproof_format", program_file(program, "program"))
+    if "program" not in answer.data:
+        raise NoResultError(answer.text)
+    return str(answer.data["program"])

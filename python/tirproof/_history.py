@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 from ._commands import audit_records
 from ._options import Options
 from ._programs import is_function
-from ._results import Call, Result, Results
+from ._results import Call, Result, Results, Verdict
 
 State = Any
 """A module's `functions`. TVM copies on write, so it stays as it is while we hold it."""
+
+RELAYING = ("TransformLayout", "transform_layout")
 
 
 class Step(NamedTuple):
@@ -44,6 +46,13 @@ def _script(state: State, names: Sequence[str]) -> str:
 class History:
     start: State
     steps: list[Step] = field(default_factory=list)
+    trace: Any = None
+    """What each step's `at` refers to."""
+
+    @property
+    def relays(self) -> bool:
+        """Whether a step may have given a parameter a new layout, which only the trace tells."""
+        return self.trace is not None and any(step.instruction in RELAYING for step in self.steps)
 
     @property
     def end(self) -> State:
@@ -72,16 +81,23 @@ class History:
             {"instruction": step.instruction, "after": text} | ({} if step.at is None else {"at": step.at})
             for step, text in zip(listed, texts[1:], strict=True)
         ]
-        return ({"id": name} if name else {}) | {"before": texts[0], "steps": steps}, listed
+        record: dict[str, Any] = ({"id": name} if name else {}) | {"before": texts[0], "steps": steps}
+        return record | ({"trace_py": str(self.trace)} if self.relays else {}), listed
 
     def in_detail(self) -> History:
         """With every step that can be had."""
         return self
 
 
-def _with_culprit(result: Result, name: str, history: History, options: Options) -> Result:
-    record, steps = history.in_detail().printed(name)
+def _in_detail(result: Result, name: str, history: History, options: Options) -> Result:
+    """A second look at a refuted or unsupported one, for the culprit and for parameters that were re-laid."""
+    history = history.in_detail()
+    if not result.refuted and not history.relays:
+        return result
+    record, steps = history.printed(name)
     (detailed,) = audit_records([record], options, jobs=1, arrays=True)
+    if not detailed.refuted and history.relays:
+        return detailed
     if not detailed.refuted:  # out of time; the refutation stands, but not its guess at the step
         data = {
             key: value for key, value in result.data.items() if key not in ("culprit", "instruction", "diff")
@@ -94,13 +110,15 @@ def _with_culprit(result: Result, name: str, history: History, options: Options)
 
 
 def judge(histories: Iterable[tuple[str, History]], options: Options, jobs: int | None = None) -> Results:
-    """Judges each from end to end. Printing costs, so only a refuted one has its steps printed."""
+    """Judges each from end to end. Printing costs, so only one that fails has its steps printed."""
     named = list(histories)
     records = (history.ends_only().printed(name)[0] for name, history in named)
     results = audit_records(records, options, jobs=min(jobs, len(named)) if jobs and named else None)
     if len(results) != len(named):
         raise MemoryError(results[-1].text)
     return Results(
-        _with_culprit(result, name, history, options) if result.refuted else result
+        _in_detail(result, name, history, options)
+        if result.verdict in (Verdict.REFUTED, Verdict.UNSUPPORTED)
+        else result
         for result, (name, history) in zip(results, named, strict=True)
     )

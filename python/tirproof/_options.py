@@ -6,6 +6,9 @@ from typing import Any, Literal, TypedDict
 
 from ._library import Job
 
+Layout = Mapping[str, str | Sequence[str]]
+"""By parameter, the text of one index map or of several."""
+
 
 class Options(TypedDict, total=False):
     """What every check takes."""
@@ -18,6 +21,22 @@ class Options(TypedDict, total=False):
     function: str | None
     unfinished: bool
     intrinsics: str | PathLike[str] | None
+
+
+def _one_or_more(given: Any) -> Sequence[Any]:
+    return [given] if isinstance(given, str) or callable(given) else given
+
+
+def _layout_settings(layout: Any) -> Iterator[tuple[str, str]]:
+    if not isinstance(layout, Mapping):
+        raise TypeError(
+            f"layout must be a mapping, as {{'A': 'lambda i, j: (j, i)'}}, not {type(layout).__name__}"
+        )
+    for parameter, maps in layout.items():
+        for text in _one_or_more(maps):
+            if not isinstance(text, str):
+                raise TypeError(f"the layout of {parameter} must be text, as 'lambda i, j: (j, i)'")
+            yield "layout", f"{parameter}={text}"
 
 
 def settings(options: Mapping[str, Any], **own: object) -> Iterator[tuple[str, str | None]]:
@@ -33,7 +52,9 @@ def settings(options: Mapping[str, Any], **own: object) -> Iterator[tuple[str, s
                 raise TypeError(f"sizes must be a mapping, as {{'n': 5}}, not {type(value).__name__}")
             yield from (("size", f"{size}={number}") for size, number in value.items())
         elif name == "assume":
-            yield from (("assume", str(one)) for one in ([value] if isinstance(value, str) else value))
+            yield from (("assume", str(one)) for one in _one_or_more(value))
+        elif name == "layout":
+            yield from _layout_settings(value)
         else:
             yield name.replace("_", "-"), None if value is True else str(value)
 

@@ -233,8 +233,21 @@ class Applied(_Report):
         )
 
 
+class Analysis(_Report):
+    """What `analyze` says of one function. True only if it was analysed and no declaration is wrong."""
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.data["verdict"] == "analysed")
+
+    @property
+    def blocks(self) -> list[Mapping[str, Any]]:
+        """In the order of the text; none if the function could not be analysed."""
+        return list(self.data.get("blocks", ()))
+
+
 class NoResultError(RuntimeError):
-    """The outputs of a run that did not finish, or the program of a trace that was not applied."""
+    """The outputs of a run that did not finish, or a program that was not read or not scheduled."""
 
 
 class NotEquivalentError(AssertionError):

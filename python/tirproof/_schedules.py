@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ._capture import unwatched
 from ._commands import check
 from ._history import History, State, Step, judge
-from ._options import Options
+from ._options import Layout, Options
 from ._programs import Printable, Program, is_function, is_printable, is_schedule, trace_json, wrong_kind
 from ._results import NotEquivalentError, Result
 
@@ -48,7 +48,7 @@ class TracedHistory(History):
 
             self._trace.apply_to_schedule(replay, False, look)
             look(None)
-        history = History(self.start)
+        history = History(self.start, trace=self._trace)
         for at, (instruction, state) in enumerate(zip(self._trace.insts, states[1:], strict=False)):
             history.reach(Step(str(instruction.kind.name), state, at=at))
         history.reach(Step(OUTSIDE_TRACE, self.end))
@@ -69,10 +69,15 @@ def check_schedule(original: Printable, schedule: Any, **options: Unpack[Options
     return judge([("schedule", TracedHistory(original, schedule))], options, jobs=1)[0]
 
 
-def assert_equivalent(before: Any, after: Program | Any, **options: Unpack[Options]) -> Result:
+def assert_equivalent(
+    before: Any, after: Program | Any, *, layout: Layout | None = None, **options: Unpack[Options]
+) -> Result:
     """Raises NotEquivalentError unless proved or tested. `after` is a program or a schedule."""
     __tracebackhide__ = True
-    result = (check_schedule if is_schedule(after) else check)(before, after, **options)
+    if is_schedule(after) and not layout:
+        result = check_schedule(before, after, **options)
+    else:
+        result = check(before, after, layout=layout, **options)
     if not result:
         raise NotEquivalentError(result.text, result)
     return result

@@ -118,3 +118,13 @@ def test_a_script(pytester, code, status, said):
     assert run.ret == status
     run.stderr.fnmatch_lines([said])
     assert json.loads((pytester.path / "out.jsonl").read_text())["steps"]
+
+
+def test_a_relaid_parameter_is_no_false_alarm(pytester):
+    pytester.makepyfile("""
+        from programs import dense, s_tir
+
+        def test_transposed():
+            s_tir.Schedule(dense(5)).transform_layout("product", ("read", 0), lambda i, k: (k, i))
+    """)
+    pytester.runpytest("--tirproof", "--tirproof-strict").assert_outcomes(passed=1)

@@ -33,6 +33,15 @@ def test_the_guilty_step():
     assert result.witness["x"].shape == (6, 5)
 
 
+@pytest.mark.parametrize("rows", [5, 6])
+def test_a_relaid_parameter_is_followed_through_the_trace(rows):
+    sch = tile(s_tir.Schedule(dense(rows)))
+    sch.transform_layout("product", ("read", 0), lambda i, k: (k, i))
+    result = tirproof.check_schedule(dense(rows), sch)
+    assert result.verdict == "proved" and result.data["relaid"] == ["x"]
+    assert tirproof.check_schedule(dense(rows), overrun(sch)).instruction == "Split"
+
+
 def test_a_schedule_under_assumptions():
     original = dense(te.var("n"))
     sch = overrun(s_tir.Schedule(original))

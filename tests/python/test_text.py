@@ -49,6 +49,22 @@ def test_a_witness_shows_the_fault():
     assert (before != after).any()
 
 
+def test_a_parameter_in_a_new_layout():
+    backwards = kernel("B[i] = A[n - 1 - i] * T.float32(2)")
+    assert tirproof.check(DOUBLE, backwards).refuted
+    assert tirproof.assert_equivalent(DOUBLE, backwards, layout={"A": "lambda i: (n - 1 - i,)"}).data[
+        "relaid"
+    ] == ["A"]
+    assert tirproof.check(DOUBLE, backwards, layout={"A": ["lambda i: (n - 1 - i,)"] * 2}).refuted
+
+
+def test_analysing_and_formatting():
+    block = 'with T.sblock("B"): T.reads(A[0]); B[i] = A[i]'
+    (right,), (wrong,) = (tirproof.analyze(kernel(block), sizes={"n": n}) for n in (1, 2))
+    assert right and not wrong and wrong.blocks[1]["declarations"]
+    assert tirproof.fmt(SUM.replace(" + ", "+")) == tirproof.fmt(SUM) and "A[i] + A[i]" in tirproof.fmt(SUM)
+
+
 def test_paths(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("-").write_text(DOUBLE)
@@ -98,6 +114,9 @@ def test_only_a_pass_passes(before, after, options, verdict):
         (lambda: tirproof.check(SUM, SUM, timeout=0), ValueError, "timeout wants"),
         (lambda: tirproof.check(SUM, SUM, sizes=[5]), TypeError, "mapping"),
         (lambda: tirproof.check(SUM, SUM, sizes={"n": 1.5}), ValueError, "n=1.5"),
+        (lambda: tirproof.check(SUM, SUM, layout="A=lambda i: i"), TypeError, "mapping"),
+        (lambda: tirproof.check(SUM, SUM, layout={"A": lambda i: i}), TypeError, "must be text"),
+        (lambda: tirproof.fmt("def\n"), tirproof.NoResultError, "invalid"),
         (lambda: tirproof.check_schedule(SUM, SUM), TypeError, "PrimFunc"),
         (lambda: tirproof.run(SUM, [np.zeros(3)]), TypeError, "mapping"),
         (lambda: tirproof.run(SUM, {"A": object()}), TypeError, "input A"),
