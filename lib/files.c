@@ -1,6 +1,7 @@
 #include "lib/files.h"
 
 #include "lib/text.h"
+#include "spec/script/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -114,7 +115,7 @@ static Line line_read(Lines *lines, Pool *pool)
         consume(lines, count);
     }
     line.bytes = writer_text(&text);
-    size_t mark = strncmp(line.bytes, "\xef\xbb\xbf", 3) ? 0 : 3;
+    size_t mark = byte_order_mark_length(line.bytes, text.length);
     line.bytes += mark;
     line.length = text.length - mark;
     line.progress = lines->size ? (double)lines->consumed / (double)lines->size : 0;

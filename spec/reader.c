@@ -3,6 +3,7 @@
 
 #include "spec/expand/expand.h"
 #include "spec/script/context.h"
+#include "spec/script/text.h"
 
 typedef struct {
     Module *module;
@@ -204,7 +205,6 @@ static Position position_of_end(const char *text)
 
 static Module *module_parse(Pool *pool, Ir *ir, const char *text, size_t length)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     Module *module = NEW(pool, Module, 1);
     *module = (Module){.ir = ir, .text = ""};
     if (length > MAX_TEXT_BYTES) {
@@ -212,7 +212,7 @@ static Module *module_parse(Pool *pool, Ir *ir, const char *text, size_t length)
             READ_INVALID, {1, 1}, pool_format(pool, "the text is larger than %d MiB", MAX_TEXT_BYTES >> 20)};
         return module;
     }
-    size_t skipped = length >= 3 && memcmp(text, byte_order_mark, 3) == 0 ? 3 : 0;
+    size_t skipped = byte_order_mark_length(text, length);
     module->text = pool_text(pool, length ? text + skipped : "", length - skipped);
     if (strlen(module->text) < length - skipped) {
         module->error = (Diagnostic){READ_INVALID, position_of_end(module->text),

@@ -198,7 +198,8 @@ static void read_results(const TraceReader *r, Instruction *instruction, const S
 
 static void read_statement(const TraceReader *r, Trace *trace, const Syntax *statement)
 {
-    if (statement->kind == SYNTAX_IMPORT ||
+    bool is_docstring = statement->kind == SYNTAX_EXPRESSION && statement->a->kind == SYNTAX_STRING;
+    if (is_docstring || statement->kind == SYNTAX_IMPORT ||
         (statement->kind == SYNTAX_OTHER && token_is(statement->token, "pass")))
         return;
     const Syntax *call = statement->kind == SYNTAX_ASSIGN       ? statement->b
@@ -236,12 +237,14 @@ void trace_read_python(Pool *pool, Trace *trace)
 
 Trace trace_read(Pool *pool, const char *text, size_t length)
 {
-    Trace trace = {.text = pool_text(pool, text, length)};
+    size_t mark = byte_order_mark_length(text, length);
+    Trace trace = {.text = pool_text(pool, length ? text + mark : "", length - mark)};
     char first = trace.text[strspn(trace.text, " \t\r\n")];
     if (length > MAX_TEXT_BYTES)
         trace.error = (Diagnostic){READ_INVALID, {0}, "the trace is longer than 32 MiB"};
-    else if (strlen(trace.text) != length)
-        trace.error = (Diagnostic){READ_INVALID, {0}, "the trace is not text: it holds a null byte"};
+    else if (strlen(trace.text) != length - mark)
+        trace.error = (Diagnostic){
+            READ_INVALID, {0}, "the text holds a NUL byte: it must be UTF-8, not UTF-16 or binary"};
     else if (first == '\0')
         trace.error = (Diagnostic){READ_INVALID, {0}, "the file is empty"};
     else if (first == '[')

@@ -6,6 +6,7 @@
 #include <gmp.h>
 #include <math.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <z3.h>
 
 /* Z3 4.8.12 can deadlock when one of its timers runs out, and its default solver sets some of its own. So
@@ -222,8 +223,19 @@ static Z3_ast truth(Query *query, const Term *term)
     return query->truths[term->id];
 }
 
+/* Z3 may crash or exit when an allocation fails, so it is not called near the end of the memory. */
+static void require_room(Smt *smt)
+{
+    enum { ROOM = 128 << 20 };
+    void *room = mmap(NULL, ROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (room == MAP_FAILED)
+        terms_give_up(smt->terms, "there is too little memory left for Z3");
+    munmap(room, ROOM);
+}
+
 static Query query_start(Smt *smt)
 {
+    require_room(smt);
     started(smt);
     Pool *pool = pool_new(smt->terms->pool);
     return (Query){

@@ -13,6 +13,9 @@ void growing_text_add(Pool *pool, GrowingText *text, const char *start, size_t l
 /* The length of the UTF-8 character at `start`, or 0 if there is none. */
 int utf8_character_length(const char *start);
 
+/* 3 if the text starts with one, and else 0. */
+size_t byte_order_mark_length(const char *text, size_t length);
+
 bool is_name_character(char c);
 
 /* Both ignore the locale. The digits are the fewest that read back as `value`. */

@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Files as people save them give the verdict of the clean file, and users' names stay text."""
+
+import json
+import os
+import re
+import textwrap
+from pathlib import Path
+
+from samples import DOUBLE, SHORT, files, function, record
+from tap import ROOT, answers, done, equal, ok, test, tirproof
+
+DENSE, FUSED, TRACE = (ROOT / "examples" / f"{name}.py" for name in ("dense", "dense-fused", "dense-trace"))
+JSON_TRACE = json.dumps(
+    [
+        [
+            ["GetSBlock", [], ["M", "main"], ["b0"]],
+            ["GetLoops", ["b0"], [], ["l1", "l2", "l3"]],
+            ["Parallel", ["l1"], [], []],
+        ],
+        [],
+    ],
+    indent=4,
+)
+
+ANY_TEXT = {
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "a byte-order mark": lambda text: "\ufeff" + text,
+    "tabs": lambda text: text.replace("    ", "\t"),
+    "indentation": lambda text: textwrap.indent(text, " " * 8),
+    "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
+    "wrapped lines": lambda text: text.replace("[", "[\n  ").replace('", ', '",\n '),
+}
+PYTHON = ANY_TEXT | {
+    "single quotes": lambda text: text.replace('"', "'"),
+    "comments": lambda text: text.replace("\n", "  # 注释, коммент, تعليق\n"),
+    "docstrings": lambda text: '"""模块"""\n' + re.sub(r"(def .*:\n)( +)", r'\1\2"""Größe"""\n\2', text),
+    "imports": lambda text: "import tvm\nfrom tvm.script import tirx as T\n" + text,
+}
+PROGRAMS = PYTHON | {
+    "a main guard": lambda text: text + '\nif __name__ == "__main__":\n    main.show()\n',
+    "constants": lambda text: "M = N = 4\n" + text.replace(" 4)", " M)").replace("(4,", "(N,"),
+    "another alias": lambda text: "from tvm.script import tirx as X\n" + re.sub(r"\bT\.", "X.", text),
+    "no regions": lambda text: re.sub(r" *T\.(reads|writes).*\n", "", text),
+    "the old buffers": lambda text: re.sub(r'T\.Buffer\((.*?")\)', r"T.Buffer[\1]", text),
+}
+
+
+def outcome(words, text):
+    (answer,) = answers(*words, "-", stdin=text)
+    return {key: answer.get(key) for key in ("verdict", "fault", "difference", "program")}
+
+
+for words, clean, changes, verdict in [
+    (["check", DENSE], FUSED.read_text(), PROGRAMS, "refuted"),
+    (["check", DENSE], answers("apply", DENSE, TRACE)[0]["program"], PROGRAMS, "proved"),
+    (["apply", DENSE], TRACE.read_text().replace("\n  ", "\n    "), PYTHON, "applied"),
+    (["apply", DENSE], JSON_TRACE, ANY_TEXT, "applied"),
+]:
+    expected = outcome(words, clean)
+    equal(expected["verdict"], verdict, f"the clean file is {verdict}")
+    for name, change in changes.items():
+        found = outcome(words, change(clean))
+        ok(change(clean) != clean and found == expected, f"{verdict} with {name}", str(found))
+
+
+@test
+def a_comment_need_not_be_unicode():
+    Path("gbk.py").write_bytes("# 注释\n".encode("gbk") + FUSED.read_bytes())
+    assert answers("check", DENSE, "gbk.py")[0]["fault"] == "differs"
+
+
+@test
+def python_is_refused_and_never_executed():
+    code = '__import__("os").mkdir("executed")'
+    for words, text, advice in [
+        (["fmt"], function(f"B[0] = {code}"), "func.script()"),
+        (["fmt"], f"N = {code}\n" + function("B[0] = A[N]"), "func.script()"),
+        (["apply", DENSE], f"sch.unroll(loop={code})", "print(sch.trace)"),
+    ]:
+        (answer,) = answers(*words, "-", stdin=text)
+        assert answer["verdict"] == "invalid" and advice in answer["message"], answer
+    assert os.listdir() == []
+
+
+ODD = '") (assert false) ; |\\ \n\x1b[2J ../é'
+
+
+def odd(body):
+    """With names that would end a string, a comment, a symbol or a path."""
+    block = textwrap.indent(body, "    ")
+    text = function(
+        f"with T.sblock({ODD!r}):\n    T.sblock_attr({{{ODD!r}: {ODD!r}}})\n{block}", name="größe"
+    )
+    return text.replace("A", "輸入").replace(" i ", " assert_ ").replace("[i]", "[assert_]")
+
+
+@test
+def names_stay_text_in_json_and_on_a_terminal():
+    (answer,) = answers("analyze", *files(odd(DOUBLE)))
+    assert answer["function"] == "größe" and ODD in [block["name"] for block in answer["blocks"]]
+    for command in "analyze", "fmt":
+        assert "\x1b" not in tirproof(command, "0.py").stdout
+    assert answers("analyze", "-", stdin=tirproof("fmt", "0.py").stdout)[0]["blocks"][0]["name"] == ODD
+
+
+@test
+def names_stay_out_of_queries_and_paths():
+    guarded = DOUBLE.replace("range(8):\n", "range(9):\n  if i * i < 64:\n").replace("i * i", "i  *  i ")
+    text = record(odd(DOUBLE), odd(guarded), id=ODD) + record(odd(DOUBLE), odd(SHORT), id=ODD)
+    found = answers("audit", "-", "--dump-smt", "out", "--save-inputs", "out", stdin=text)
+    assert [one["verdict"] for one in found] == ["proved", "refuted"] and os.listdir() == ["out"]
+    paths = list(Path("out").rglob("*"))
+    assert all(re.fullmatch(r"[\w%.+-]+", path.name, re.ASCII) for path in paths)
+    queries = [path.read_text() for path in paths if path.suffix == ".smt2"]
+    assert queries and not any(re.search("assert_|größe|輸入|assert false", query) for query in queries)
+    assert "%E8%BC%B8%E5%85%A5.npy" in [path.name for path in paths]
+
+
+done()
