@@ -149,6 +149,5 @@ static void cache_index(Schedule *s)
     site_replace(s, site, block_make(s->ir, block));
 }
 
-const Primitive cache_index_primitive = {
-    "cache_index",      "CacheIndex",       "block storage_scope cse_thresh",
-    .run = cache_index, .gives_list = true, .rule = rule_dataflow};
+const Primitive cache_index_primitive = {"cache_index", "CacheIndex", "block storage_scope cse_thresh",
+                                         .run = cache_index, .gives_list = true};

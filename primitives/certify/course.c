@@ -123,7 +123,8 @@ static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
         return ERR;
     Renumberer r = {s, j->first_new};
     Id term = term_of(s, member_at(own->fields, buffer != own->fields.one.a));
-    plan.c = renumbering_guess(r, own, source);
+    plan.c = renumbering_by_loops(s, own, source.outlay);
+    plan.c = plan.c != ERR ? plan.c : renumbering_by_reads(r, own, source);
     if (plan.c != ERR) {
         bool has_bias = ir_get(s->ir, plan.b).op != OP_TENSOR;
         plan.k =

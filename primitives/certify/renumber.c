@@ -15,6 +15,14 @@ static IdList variables_from(Schedule *s, Id first, int count)
     return variables;
 }
 
+static bool digits_span(Schedule *s, const OwnDefinition *own, Id count)
+{
+    Term *span = schedule_terms(s)->one;
+    if (own->digit_count > 0)
+        span = term_mul(schedule_terms(s), as_term(s, own->digits->weight), as_term(s, own->digits->extent));
+    return span == as_term(s, count);
+}
+
 Outlay outlay_of(Schedule *s, const OwnDefinition *own)
 {
     Outlay outlay = {*own, .fields = definition_read(&s->ir->arena, own->definition)};
@@ -25,6 +33,12 @@ Outlay outlay_of(Schedule *s, const OwnDefinition *own)
         *lookup_node(s->pool, &s->domains, outlay.cell.at[i]) = ranges.at[i];
     Id steps = make_range(s, make_int(s, TYPE_INT64, 0), outlay.fields.count);
     *lookup_node(s->pool, &s->domains, outlay.fields.clock) = steps;
+    /* The digits are those of one store, which may take only some of the steps. */
+    if (!definition_is_plain(s, own->definition) && !digits_span(s, own, outlay.fields.count)) {
+        ClockDigit whole = {NIL, make_int(s, TYPE_INT64, 1), outlay.fields.count};
+        outlay.own.digits = pool_copy(s->pool, &whole, 1, sizeof whole);
+        outlay.own.digit_count = 1;
+    }
     return outlay;
 }
 
@@ -195,12 +209,28 @@ static Id axis_end(Schedule *s, Id variable, IdList conditions)
     return make_cast(s, TYPE_INT64, expression_of(s, end, TYPE_INT64));
 }
 
+/* Where a loop is both spatial and reducing, only the guard ties a step to its cell. The stores do too. */
+static void equate_stores(Schedule *s, Equations *equations, const Outlay *own, const Outlay *source)
+{
+    if (own->own.block == NIL || source->own.block == NIL)
+        return;
+    IdList ours = nodes_of_kind(s, own->own.block, OP_STORE),
+           theirs = nodes_of_kind(s, source->own.block, OP_STORE);
+    IdList indices = list_items(s, ir_get(s->ir, ours.at[ours.count - 1]).b);
+    IdList others = list_items(s, ir_get(s->ir, theirs.at[theirs.count - 1]).b);
+    for (int i = 0; i < indices.count && indices.count == own->cell.count; i++)
+        for (int j = 0; j < others.count && others.count == source->cell.count; j++)
+            if (ir_get(s->ir, indices.at[i]).op == OP_VAR && indices.at[i] == others.at[j])
+                equate(s, equations, own->cell.at[i], source->cell.at[j]);
+}
+
 bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices, IdList *ends)
 {
     Schedule *s = r.s;
     Equations equations;
     if (!equations_between(r, (Cell){own, own->cell}, (Cell){source, source->cell}, &equations))
         return false;
+    equate_stores(s, &equations, own, source);
     IdList unknowns = variables_from(s, source->fields.first, source->fields.rank);
     step_open(s, source, &unknowns, &equations.source);
     *indices = solve_for(s, unknowns, equations.source, equations.own);
@@ -233,7 +263,31 @@ static Id condition_of(Schedule *s, const Outlay *own, Cell source, IdList digit
     return term_holds(s, as_term(s, own->fields.guard), is_live) ? NIL : expression_of(s, is_live, TYPE_BOOL);
 }
 
-Id renumbering_guess(Renumberer r, const Outlay *own, Cell source)
+/* The step of `to` that is in the same iteration of each loop as the step of `from`, or ERR. */
+static Id step_by_loops(Schedule *s, const Outlay *from, const Outlay *to)
+{
+    Id *digits = NEW(s->pool, Id, to->own.digit_count);
+    for (int i = 0; i < to->own.digit_count; i++) {
+        Id variable = ir_get(s->ir, to->own.digits[i].loop).a;
+        const ClockDigit *digit = from->own.digits, *end = digit + from->own.digit_count;
+        while (digit < end && ir_get(s->ir, digit->loop).a != variable)
+            digit++;
+        if (digit == end || as_term(s, digit->extent) != as_term(s, to->own.digits[i].extent))
+            return ERR;
+        digits[i] = make_binary(
+            s, OP_FLOOR_MOD, make_binary(s, OP_FLOOR_DIV, from->fields.clock, digit->weight), digit->extent);
+    }
+    return normal(s, step_from(s, to, digits));
+}
+
+Id renumbering_by_loops(Schedule *s, const Outlay *own, const Outlay *source)
+{
+    Id forth = step_by_loops(s, own, source);
+    Id back = forth == ERR ? ERR : step_by_loops(s, source, own);
+    return ir_make(s->ir, (Node){OP_PLAN, .a = forth, .b = back});
+}
+
+Id renumbering_by_reads(Renumberer r, const Outlay *own, Cell source)
 {
     Schedule *s = r.s;
     Equations equations;

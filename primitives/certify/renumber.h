@@ -1,4 +1,5 @@
-/* Guesses how one reduction does the work of another, by equating the indices of what their steps read. */
+/* Guesses how one reduction does the work of another: by the loops that both have, or by equating the indices of
+ * what their steps read. */
 #ifndef PRIMITIVES_CERTIFY_RENUMBER_H
 #define PRIMITIVES_CERTIFY_RENUMBER_H
 #include "primitives/certify/planner.h"
@@ -38,7 +39,8 @@ typedef struct {
 bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices, IdList *ends);
 
 /* Each gives a renumbering (primitives/kernel/folds.h), or ERR. In parts, own's term is the cell of `third`. */
-Id renumbering_guess(Renumberer r, const Outlay *own, Cell source);
+Id renumbering_by_loops(Schedule *s, const Outlay *own, const Outlay *source);
+Id renumbering_by_reads(Renumberer r, const Outlay *own, Cell source);
 Id renumbering_in_parts(Renumberer r, const Outlay *own, Cell third, Cell source);
 
 #endif
