@@ -239,5 +239,5 @@ static void rfactor(Schedule *s)
     give_block(s, ir_get(s->ir, nodes_of_kind(s, first, OP_BLOCK).at[0]).k);
 }
 
-const Primitive rfactor_primitive = {"rfactor", "RFactor", "loop factor_axis", .run = rfactor,
-                                     .rule = rule_dataflow};
+const Primitive rfactor_primitive = {
+    "rfactor", "RFactor", "loop factor_axis", .run = rfactor, .rule = rule_dataflow, .regroups = true};

@@ -123,17 +123,17 @@ static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
         return ERR;
     Renumberer r = {s, j->first_new};
     Id term = term_of(s, member_at(own->fields, buffer != own->fields.one.a));
-    plan.c = renumbering_by_loops(s, own, source.outlay);
-    plan.c = plan.c != ERR ? plan.c : renumbering_by_reads(r, own, source);
-    if (plan.c != ERR) {
-        bool has_bias = ir_get(s->ir, plan.b).op != OP_TENSOR;
-        plan.k =
-            term == NIL || (!has_bias && is_same_step(s, own, plan.c)) ? RESTATE_IN_ORDER : RESTATE_ANY_ORDER;
+    Cell third = reduction_read(j, unfolded(s, term));
+    if (third.outlay && third.outlay->own.definition >= j->first_new) {
+        plan.k = RESTATE_IN_PARTS;
+        plan.c = renumbering_in_parts(r, own, third, source);
         return ir_make(s->ir, plan);
     }
-    Cell third = reduction_read(j, unfolded(s, term));
-    plan.k = RESTATE_IN_PARTS;
-    plan.c = third.outlay ? renumbering_in_parts(r, own, third, source) : ERR;
+    plan.c = renumbering_by_loops(s, own, source.outlay);
+    plan.c = plan.c != ERR ? plan.c : renumbering_by_reads(r, own, source);
+    bool has_bias = ir_get(s->ir, plan.b).op != OP_TENSOR;
+    bool keeps_order = term == NIL || (plan.c != ERR && !has_bias && is_same_step(s, own, plan.c));
+    plan.k = keeps_order ? RESTATE_IN_ORDER : RESTATE_ANY_ORDER;
     return ir_make(s->ir, plan);
 }
 

@@ -63,6 +63,7 @@ typedef struct Reads {
     int choices;      /* how many T.if_then_else were passed */
     IdList outermost; /* the conditions of those that are inside no other */
     int depth;
+    bool is_pieced; /* an index is a choice, as where a loop was partitioned */
 } Reads;
 
 static bool read_is_kept(Renumberer r, const Reads *reads, Id definition)
@@ -82,6 +83,10 @@ static void reads_collect(Renumberer r, Reads *reads, Id expression)
     Node node = ir_get(r.s->ir, expression);
     if (expression == NIL || reads->tensors.count > MAX_READS)
         return;
+    if (node.op == OP_IF_THEN_ELSE && expression_is_scalar(&r.s->ir->arena, expression, SCAN_DEPTH)) {
+        reads->is_pieced = true;
+        return;
+    }
     if (node.op == OP_IF_THEN_ELSE && reads->depth == 0)
         PUSH(r.s->pool, reads->outermost, node.a);
     reads->choices += node.op == OP_IF_THEN_ELSE;
@@ -119,6 +124,7 @@ static Reads reads_of(Renumberer r, Cell cell, const Reads *after)
 typedef struct {
     IdList own, source;
     IdList padding; /* if own's step makes more choices: the conditions of the outermost */
+    bool is_pieced;
 } Equations;
 
 static void equate(Schedule *s, Equations *equations, Id own, Id source)
@@ -153,6 +159,7 @@ static bool equations_between(Renumberer r, Cell own, Cell source, Equations *eq
     if (ours.tensors.count != theirs.tensors.count)
         return false;
     *equations = (Equations){.padding = ours.choices > theirs.choices ? ours.outermost : (IdList){0}};
+    equations->is_pieced = ours.is_pieced || theirs.is_pieced;
     for (int i = 0; i < ours.tensors.count; i++) {
         Node left = ir_get(s->ir, ours.tensors.at[i]), right = ir_get(s->ir, theirs.tensors.at[i]);
         if (left.a != right.a || left.c != right.c)
@@ -293,6 +300,8 @@ Id renumbering_by_reads(Renumberer r, const Outlay *own, Cell source)
     Equations equations;
     if (!equations_between(r, (Cell){own, own->cell}, source, &equations))
         return ERR;
+    if (equations.is_pieced) /* the pieces take the steps in turn */
+        return ir_make(s->ir, (Node){OP_PLAN, .a = own->fields.clock, .b = source.outlay->fields.clock});
     IdList digits = source_digits(s, source.outlay, equations);
     Id forth = normal(s, step_from(s, source.outlay, digits.at));
     Id condition = equations.padding.count > 0 ? condition_of(s, own, source, digits, forth) : NIL;

@@ -41,6 +41,7 @@ typedef struct {
     Rule *rule;           /* if it is sound: the entry function that is asked about what `run` proposes */
     bool gives_list;      /* Python gets a list, even of one result */
     bool follows_regions; /* how many results it gives depends on declared regions, where ours may say more */
+    bool regroups;        /* the dataflow rule can follow only one such step at a time */
     bool adds_concurrency; /* its result is checked for races too */
     bool promises_nothing; /* its result is not compared with its input */
 } Primitive;

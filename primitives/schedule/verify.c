@@ -174,8 +174,13 @@ Change schedule_change(const Schedule *s, Id before)
 {
     Id after = schedule_function(s);
     bool keeps_parameters = ir_get(s->ir, before).a == ir_get(s->ir, after).a;
-    return (Change){keeps_parameters ? s->primitive->rule : NULL,  before, after, s->tiling, s->owners,
-                    .must_commute = s->primitive->adds_concurrency};
+    return (Change){keeps_parameters ? s->primitive->rule : NULL,
+                    before,
+                    after,
+                    s->tiling,
+                    s->owners,
+                    .must_commute = s->primitive->adds_concurrency,
+                    .regroups = s->primitive->regroups};
 }
 
 /* In the meaning that the kernel is proved against, a call faults, and anything refines a fault. */
@@ -188,6 +193,17 @@ static void keep_calls_from_kernel(const Ir *ir, Change *changes, int count)
             change->rule = NULL;
 }
 
+static int run_length(const Change *changes, int count)
+{
+    int length = 0;
+    for (int regroupings = 0; length < count && changes[length].rule; length++) {
+        regroupings += changes[length].regroups;
+        if (regroupings > 1)
+            break;
+    }
+    return length > 0 ? length : 1;
+}
+
 void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions options)
 {
     if (count == 0)
@@ -196,10 +212,9 @@ void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions optio
     Verifier v = {.s = s, .options = options};
     v.premises = premises_of(&v, changes->before);
     keep_calls_from_kernel(s->ir, changes, count);
-    for (int first = 0, end = 0; first < count; first = end) {
-        for (end = first + 1; !options.every_step && end < count && changes[first].rule && changes[end].rule;)
-            end++;
-        run_verify(&v, changes + first, end - first);
+    for (int first = 0, length = 0; first < count; first += length) {
+        length = options.every_step ? 1 : run_length(changes + first, count - first);
+        run_verify(&v, changes + first, length);
     }
     pool_free(s->pool);
     s->pool = NULL;

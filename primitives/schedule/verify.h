@@ -13,6 +13,7 @@ typedef struct {
     Tiles tiling;
     Id owners;
     bool must_commute; /* only its own entry function can accept it */
+    bool regroups;
     bool is_proved;
 } Change;
 
