@@ -248,13 +248,13 @@ static Box box_below(Outline *outline, Box box, Id ends)
     return (Box){box.lo, term_tuple(terms, hi, box.hi->count)};
 }
 
-Box supply_box(Outline *outline, const Supply *supply, WriteSet writes)
+Box supply_box(Outline *outline, const Supply *supply, WriteSet writes, Spot *top)
 {
-    if (!supply->sequence)
+    if (supply->parts.at[0] == outline->root)
         return box_of_shape(outline, supply->target);
     Box box = {0};
-    FOR_EACH_WRITE(write, supply, writes)
-    box = box_hull(outline, box, write_box(outline, write->spot, write->part));
+    FOR_EACH_WRITE (write, supply, writes)
+        box = box_hull(outline, box, write_box(outline, write->spot, top ? top : write->part));
     return supply->claimed.ends == NIL ? box : box_below(outline, box, supply->claimed.ends);
 }
 

@@ -4,7 +4,6 @@
 #include "primitives/kernel/folds.h"
 #include "primitives/kernel/oracle.h"
 #include "primitives/schedule/build.h"
-#include "spec/signature.h"
 
 #include <string.h>
 
@@ -227,15 +226,6 @@ static Restatement restate(void *context, const OwnDefinition *definition)
     return found;
 }
 
-static Id first_unfixed(const Schedule *s, Id function)
-{
-    Signature signature = signature_of(s->pool, (Function){s->ir, function});
-    Id youngest = NIL;
-    for (int i = 0; i < signature.scalars.count; i++)
-        youngest = signature.scalars.at[i] > youngest ? signature.scalars.at[i] : youngest;
-    return youngest + 1;
-}
-
 /* Spares the kernel a course that cannot succeed. */
 static bool finals_agree(const Ir *ir, Id before, Id after)
 {
@@ -249,7 +239,7 @@ static void functions_join(Schedule *s)
 {
     Joiner *j = (Joiner *)s;
     Proposal *proposal = &j->proposal;
-    proposal->premises.fixed = first_unfixed(s, proposal->before);
+    proposal->premises.fixed = scalars_end(s->pool, s->ir, proposal->before);
     Planner *planner = planner_new(s->pool, s->ir, proposal->premises, s->deadline);
     FunctionPlan before = plan_function(planner, proposal->before, note_old, j);
     if (before.failure)

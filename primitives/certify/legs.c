@@ -24,14 +24,6 @@ static Term *runs(Outline *outline, const Spot *top, const Spot *write)
                     term_eq(terms, offsets, zeros(terms, offsets->count)));
 }
 
-static bool loads_target(const Outline *outline, const Spot *write)
-{
-    for (int i = 0; i < write->loads.count; i++)
-        if (outline_target(outline, ir_get(outline->ir, write->loads.at[i]).a) == write->target)
-            return true;
-    return false;
-}
-
 static void find_writes(Outline *outline, Supply *supply, Spot *part)
 {
     for (int i = 0; i < outline->writes.count; i++) {
@@ -43,7 +35,7 @@ static void find_writes(Outline *outline, Supply *supply, Spot *part)
             terms_give_up(outline->terms, "a buffer is stored to in too many places");
         for (const Spot *around = spot; around != part->parent; around = around->parent)
             leg_of(supply, around)->writes |= (WriteSet)1 << supply->writes.count;
-        PUSH(outline->pool, supply->writes, (Write){spot, part, .is_step = loads_target(outline, spot)});
+        PUSH(outline->pool, supply->writes, (Write){spot, part, .is_step = write_updates(outline, spot)});
     }
 }
 
@@ -132,8 +124,7 @@ static Term *guessed_key(Outline *outline, Write *write, Spot *loop)
 static bool key_determines(Outline *outline, const Supply *supply, const Spot *loop, Term *key)
 {
     Terms *terms = outline->terms;
-    FOR_EACH_WRITE(write, supply, leg_of(supply, loop)->writes)
-    {
+    FOR_EACH_WRITE (write, supply, leg_of(supply, loop)->writes) {
         if (!mentions(terms, write->spot->index, loop->counter))
             return false;
         Term *found = term_replace(terms, key, supply->target->cell, write->spot->index);
@@ -149,9 +140,9 @@ static bool key_determines(Outline *outline, const Supply *supply, const Spot *l
 static bool restarts(Outline *outline, const Supply *supply, const Spot *loop)
 {
     WriteSet writes = leg_of(supply, loop)->writes;
-    FOR_EACH_WRITE(write, supply, writes & ~supply->steps)
-    if (mentions(outline->terms, spot_offsets(outline, loop, write->spot), loop->counter))
-        return !(writes & supply->steps);
+    FOR_EACH_WRITE (write, supply, writes & ~supply->steps)
+        if (mentions(outline->terms, spot_offsets(outline, loop, write->spot), loop->counter))
+            return !(writes & supply->steps);
     return writes & ~supply->steps;
 }
 
@@ -164,32 +155,31 @@ static void chart_loop(Outline *outline, Supply *supply, Spot *loop, bool accumu
     if (loop->counter == terms->zero)
         return;
     bool repeats = !(leg->writes & supply->steps) || (!accumulates && restarts(outline, supply, loop));
-    FOR_EACH_WRITE(write, supply, leg->writes)
-    {
+    FOR_EACH_WRITE (write, supply, leg->writes) {
         if (!mentions(terms, write->spot->index, loop->counter))
             continue;
         leg->key = guessed_key(outline, write, loop);
         if (key_determines(outline, supply, loop, leg->key)) {
-            FOR_EACH_WRITE(other, supply, leg->writes)
-            if (other->guessed && guessed_key(outline, other, loop) != leg->key)
-                other->guessed = NULL;
+            FOR_EACH_WRITE (other, supply, leg->writes)
+                if (other->guessed && guessed_key(outline, other, loop) != leg->key)
+                    other->guessed = NULL;
             return;
         }
     }
     leg->kind = repeats ? ROUTE_LAST : ROUTE_EACH;
     leg->key = repeats ? guessed_key(outline, first_write(supply, leg->writes), loop) : NULL;
-    FOR_EACH_WRITE(write, supply, leg->writes)
-    if (mentions(terms, write->spot->index, loop->counter) ||
-        mentions(terms, spot_conditions(outline, loop, write->spot), loop->counter) ||
-        mentions(terms, spot_offsets(outline, loop, write->spot), loop->counter))
-        write->guessed = NULL;
+    FOR_EACH_WRITE (write, supply, leg->writes)
+        if (mentions(terms, write->spot->index, loop->counter) ||
+            mentions(terms, spot_conditions(outline, loop, write->spot), loop->counter) ||
+            mentions(terms, spot_offsets(outline, loop, write->spot), loop->counter))
+            write->guessed = NULL;
 }
 
 WriteSet writes_sharing(const Supply *supply, WriteSet writes)
 {
     WriteSet all = 0;
-    FOR_EACH_WRITE(write, supply, writes)
-    all |= write->shares;
+    FOR_EACH_WRITE (write, supply, writes)
+        all |= write->shares;
     return all;
 }
 

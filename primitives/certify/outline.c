@@ -373,3 +373,11 @@ Term *loop_counters(Outline *outline, SpotList loops)
         counters[i] = loops.at[i]->counter;
     return term_tuple(outline->terms, counters, loops.count);
 }
+
+bool write_updates(const Outline *outline, const Spot *write)
+{
+    for (int i = 0; i < write->loads.count; i++)
+        if (outline_target(outline, ir_get(outline->ir, write->loads.at[i]).a) == write->target)
+            return true;
+    return false;
+}

@@ -86,6 +86,9 @@ static inline bool spot_holds(const Spot *outer, const Spot *inner)
     return outer->number <= inner->number && inner->number < outer->end;
 }
 
+/* Whether it loads from its own target. */
+bool write_updates(const Outline *outline, const Spot *write);
+
 /* What must hold for the write to run, from `top` down; its loops' counters are taken to be in range. */
 Term *spot_conditions(Outline *outline, const Spot *top, const Spot *write);
 

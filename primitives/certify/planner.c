@@ -1,4 +1,5 @@
 #include "primitives/certify/supply.h"
+#include "spec/signature.h"
 
 #include <string.h>
 
@@ -15,6 +16,15 @@ struct Planner {
     Deadline deadline;
     ARRAY(Carrier) carriers;
 };
+
+Id scalars_end(Pool *pool, const Ir *ir, Id function)
+{
+    Signature signature = signature_of(pool, (Function){ir, function});
+    Id youngest = NIL;
+    for (int i = 0; i < signature.scalars.count; i++)
+        youngest = signature.scalars.at[i] > youngest ? signature.scalars.at[i] : youngest;
+    return youngest + 1;
+}
 
 Planner *planner_new(Pool *pool, Ir *ir, Facts premises, Deadline deadline)
 {
@@ -35,45 +45,56 @@ Id planner_accumulator(Planner *planner, Dtype type, int position)
     return variable;
 }
 
-static bool spot_writes(const Outline *outline, const Spot *spot, const Target *target)
+/* The first write to the target under the spot, or NULL. */
+static const Spot *write_under(const Outline *outline, const Spot *spot, const Target *target)
 {
     for (int i = 0; i < outline->writes.count; i++)
         if (outline->writes.at[i]->target == target && spot_holds(spot, outline->writes.at[i]))
-            return true;
-    return false;
+            return outline->writes.at[i];
+    return NULL;
 }
 
 /* A supply reads only from statements before its own writes, so the recursion ends. */
-static Supply *supply_from(Survey *survey, Target *target, Spot *sequence, SpotList parts)
+static Supply *supply_from(Survey *survey, Target *target, SpotList parts)
 {
     Outline *outline = &survey->outline;
     for (int i = 0; i < survey->supplies.count; i++) {
         Supply *known = survey->supplies.at[i];
-        if (known->target == target && known->sequence == sequence && known->parts.count == parts.count)
+        if (known->target == target && known->parts.at[known->parts.count - 1] == parts.at[parts.count - 1])
             return known;
     }
     Supply *supply = NEW(outline->pool, Supply, 1);
-    *supply = (Supply){target, sequence, parts, .lessons = NEW(outline->pool, Id, parts.count)};
+    *supply = (Supply){target, parts, .lessons = NEW(outline->pool, Id, parts.count)};
     supply_chart(outline, supply);
     supply_define(survey, supply);
     PUSH(outline->pool, survey->supplies, supply);
     return supply;
 }
 
+/* The statements before the spot in the sequences around it that write the target, back to where that gets its
+ * first values. */
+static SpotList parts_before(Outline *outline, const Spot *spot, const Target *target)
+{
+    const Spot *parent = spot->parent;
+    SpotList near = {0};
+    if (!parent)
+        return near;
+    for (int i = 0; parent->kind == SPOT_SEQUENCE && parent->parts.at[i] != spot; i++)
+        if (write_under(outline, parent->parts.at[i], target))
+            PUSH(outline->pool, near, parent->parts.at[i]);
+    if (near.count > 0 && !write_updates(outline, write_under(outline, near.at[0], target)))
+        return near;
+    SpotList parts = parts_before(outline, parent, target);
+    for (int i = 0; i < near.count; i++)
+        PUSH(outline->pool, parts, near.at[i]);
+    return parts;
+}
+
 Supply *supply_for_load(Survey *survey, const Spot *write, Id buffer)
 {
-    Outline *outline = &survey->outline;
-    Target *target = outline_target(outline, buffer);
-    for (const Spot *spot = write; target && spot->parent; spot = spot->parent) {
-        Spot *sequence = spot->parent;
-        SpotList parts = {0};
-        for (int i = 0; sequence->kind == SPOT_SEQUENCE && sequence->parts.at[i] != spot; i++)
-            if (spot_writes(outline, sequence->parts.at[i], target))
-                PUSH(outline->pool, parts, sequence->parts.at[i]);
-        if (parts.count > 0)
-            return supply_from(survey, target, sequence, parts);
-    }
-    return NULL;
+    Target *target = outline_target(&survey->outline, buffer);
+    SpotList parts = target ? parts_before(&survey->outline, write, target) : (SpotList){0};
+    return parts.count > 0 ? supply_from(survey, target, parts) : NULL;
 }
 
 static Id untouched_claim(Ir *ir, Id buffer)
@@ -104,7 +125,7 @@ static void plan_parameters(void *argument)
         Target *target = outline_target(outline, parameter);
         if (!target)
             continue;
-        Id lesson = supply_lesson(&job->survey, supply_from(&job->survey, target, NULL, body), 0);
+        Id lesson = supply_lesson(&job->survey, supply_from(&job->survey, target, body), 0);
         if (lessons.count == 0 || lessons.at[lessons.count - 1] != lesson)
             PUSH(outline->pool, lessons, lesson);
         PUSH(outline->pool, finals, ir_get(ir, lesson).a);

@@ -9,6 +9,9 @@
 /* Functions that are to be compared share one, and so share the variables for the values so far. */
 typedef struct Planner Planner;
 
+/* For Facts.fixed: the node after the function's youngest size or scalar parameter. */
+Id scalars_end(Pool *pool, const Ir *ir, Id function);
+
 /* The premises give each size and integer scalar its range, as they do for the kernel. */
 Planner *planner_new(Pool *pool, Ir *ir, Facts premises, Deadline deadline);
 

@@ -70,6 +70,75 @@ static Trip trip_without(Trip trip, WriteSet missed)
 
 static Id route_through(Trip trip, Spot *spot, Mark from, Mark to);
 
+/* How many steps the first parts take. */
+static Term *steps_of_parts(Outline *outline, const Supply *supply, int count)
+{
+    Terms *terms = outline->terms;
+    Term *steps = terms->zero;
+    for (int i = 0; i < count; i++) {
+        const Leg *leg = leg_of(supply, supply->parts.at[i]);
+        steps = leg->writes ? term_max(terms, steps, term_add(terms, leg->position, leg->steps)) : steps;
+    }
+    return steps;
+}
+
+static void add_sources(Survey *survey, const Spot *write, SupplyList *found)
+{
+    Outline *outline = &survey->outline;
+    for (int i = 0; i < write->loads.count; i++) {
+        Id buffer = ir_get(outline->ir, write->loads.at[i]).a;
+        Supply *source =
+            outline_target(outline, buffer) == write->target ? NULL : supply_for_load(survey, write, buffer);
+        for (int j = 0; j < found->count; j++)
+            source = found->at[j] == source ? NULL : source;
+        if (source)
+            PUSH(outline->pool, *found, source);
+    }
+}
+
+/* What the writes read, directly or through other supplies. */
+static SupplyList sources_of(const Trip *trip, WriteSet readers)
+{
+    SupplyList found = {0};
+    FOR_EACH_WRITE (write, trip->supply, readers)
+        add_sources(trip->survey, write->spot, &found);
+    for (int i = 0; i < found.count; i++)
+        for (int j = 0; j < found.at[i]->writes.count; j++)
+            add_sources(trip->survey, found.at[i]->writes.at[j].spot, &found);
+    return found;
+}
+
+/* The cells that one iteration takes on, in that part of the supply, are as the parts before left them. */
+static Id carry_of(const Trip *trip, const Supply *source, int part, Spot *loop)
+{
+    Outline *outline = trip->outline;
+    WriteSet writes = leg_of(source, source->parts.at[part])->writes;
+    Term *steps = steps_of_parts(outline, source, part);
+    Id box = box_ranges(outline, supply_box(outline, source, writes, loop->parts.at[0]));
+    Id claim = plan_node(outline->ir, CLAIM_PARTIAL, source->own, box, outline_index(outline, steps), NIL);
+    Id mark = mark_node(trip, settled(trip, steps));
+    Id lesson = plan_node(outline->ir, 0, claim, plan_node(outline->ir, ROUTE_MISS, mark, mark, NIL, NIL),
+                          source->own, NIL);
+    Term *key = write_solve(outline, first_write(source, writes)->spot, loop, NULL).inverse.values->args[0];
+    return plan_node(outline->ir, 0, lesson,
+                     outline_index(outline, term_add(outline->terms, loop->start, key)), NIL, NIL);
+}
+
+static Id carries_into(const Trip *trip, Spot *loop)
+{
+    SupplyList sources = sources_of(trip, active_under(trip, loop));
+    ARRAY(Id) carries = {0};
+    for (int i = 0; i < sources.count; i++) {
+        const Supply *source = sources.at[i];
+        for (int j = 1; j < source->parts.count; j++)
+            if (!spot_holds(loop, source->parts.at[j - 1]) &&
+                spot_holds(loop->parts.at[0], source->parts.at[j]) &&
+                leg_of(source, source->parts.at[j])->writes)
+                PUSH(trip->outline->pool, carries, carry_of(trip, source, j, loop));
+    }
+    return ir_list(trip->outline->ir, carries.at, carries.count);
+}
+
 /* The step at which a T.init under the loop runs, or NULL. */
 static Term *first_step(const Trip *trip, Spot *loop)
 {
@@ -91,7 +160,7 @@ static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
         from = leg->kind == ROUTE_LAST ? (Mark){0} : from;
         return route_node(&trip, leg->kind, from, to,
                           outline_index(outline, term_add(terms, loop->start, leg->key)),
-                          route_through(trip, body, from, to), NIL);
+                          route_through(trip, body, from, to), carries_into(&trip, loop));
     }
     Term *floor = from.floor ? from.floor : first_step(&trip, loop);
     from = mark_at(&trip, (Mark){NULL, floor}, leg->position);
@@ -100,7 +169,7 @@ static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
     Mark before = {inner->position, from.floor};
     Mark after = {end_of(&trip, body), from.floor};
     return route_node(&trip, ROUTE_EACH, from, to, outline_index(outline, inner->steps),
-                      route_through(trip, body, before, after), NIL);
+                      route_through(trip, body, before, after), carries_into(&trip, loop));
 }
 
 static Id route_of_block(Trip trip, Spot *block, Mark from, Mark to)
@@ -131,36 +200,16 @@ static Id route_of_branches(Trip trip, Spot *spot, Mark from, Mark to)
                       outline_condition(trip.outline, spot->parts.at[0]->condition), routes[0], routes[1]);
 }
 
-static void add_sources(Survey *survey, const Spot *write, SupplyList *found)
-{
-    Outline *outline = &survey->outline;
-    for (int i = 0; i < write->loads.count; i++) {
-        Id buffer = ir_get(outline->ir, write->loads.at[i]).a;
-        Supply *source =
-            outline_target(outline, buffer) == write->target ? NULL : supply_for_load(survey, write, buffer);
-        for (int j = 0; j < found->count; j++)
-            source = found->at[j] == source ? NULL : source;
-        if (source)
-            PUSH(outline->pool, *found, source);
-    }
-}
-
-/* The lessons of a part that the active writes after it need, directly or through other supplies. */
+/* The lessons of a part that the writes after it need. */
 static Id lessons_of(const Trip *trip, const Spot *part, WriteSet readers)
 {
     Outline *outline = trip->outline;
-    SupplyList needed = {0};
-    FOR_EACH_WRITE(write, trip->supply, readers)
-    add_sources(trip->survey, write->spot, &needed);
+    SupplyList sources = sources_of(trip, readers);
     ARRAY(Id) lessons = {0};
-    for (int i = 0; i < needed.count; i++) {
-        Supply *source = needed.at[i];
-        for (int j = 0; j < source->writes.count; j++)
-            add_sources(trip->survey, source->writes.at[j].spot, &needed);
-        for (int j = 0; j < source->parts.count; j++)
-            if (source->parts.at[j] == part)
-                PUSH(outline->pool, lessons, supply_lesson(trip->survey, source, j));
-    }
+    for (int i = 0; i < sources.count; i++)
+        for (int j = 0; j < sources.at[i]->parts.count; j++)
+            if (sources.at[i]->parts.at[j] == part)
+                PUSH(outline->pool, lessons, supply_lesson(trip->survey, sources.at[i], j));
     return ir_list(outline->ir, lessons.at, lessons.count);
 }
 
@@ -169,8 +218,8 @@ static Term *part_reaches(const Trip *trip, Spot *part)
 {
     WriteSet writes = active_under(trip, part);
     Term *any = trip->outline->terms->zero;
-    FOR_EACH_WRITE(write, trip->supply, writes & trip->supply->steps ? writes & trip->supply->steps : writes)
-    any = term_or(trip->outline->terms, any, write_solve(trip->outline, write->spot, part, NULL).reaches);
+    FOR_EACH_WRITE (write, trip->supply, writes & trip->supply->steps ? writes & trip->supply->steps : writes)
+        any = term_or(trip->outline->terms, any, write_solve(trip->outline, write->spot, part, NULL).reaches);
     return any;
 }
 
@@ -227,8 +276,8 @@ static Term *open_condition(const Trip *trip, Spot *spot)
         bool is_open =
             !has_conjunct(terms, trip->given, part) &&
             !term_mentions(terms, part, loop_counters(outline, spot_loops(outline, spot, one->spot)));
-        FOR_EACH_WRITE(write, trip->supply, writes)
-        is_open &= has_conjunct(terms, write->doubt, part);
+        FOR_EACH_WRITE (write, trip->supply, writes)
+            is_open &= has_conjunct(terms, write->doubt, part);
         open = is_open ? term_and(terms, open, part) : open;
     }
     return open;
@@ -251,25 +300,15 @@ static Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
     }
 }
 
-/* How many steps the first parts take. */
-static Term *steps_of_parts(const Trip *trip, int count)
-{
-    Term *steps = trip->outline->terms->zero;
-    for (int i = 0; i < count; i++)
-        if (leg_of(trip->supply, trip->supply->parts.at[i])->writes)
-            steps = term_max(trip->outline->terms, steps, end_of(trip, trip->supply->parts.at[i]));
-    return steps;
-}
-
 /* It starts from what the lesson of the part before has taught. */
 static Id route_of_lesson(Trip trip, int at)
 {
     Supply *supply = trip.supply;
     Spot *part = supply->parts.at[at];
     WriteSet sharing = writes_sharing(supply, trip.active);
-    Mark known = settled(&trip, steps_of_parts(&trip, at));
+    Mark known = settled(&trip, steps_of_parts(trip.outline, supply, at));
     Mark from = trip.earlier & sharing ? known : (Mark){0};
-    Mark to = settled(&trip, steps_of_parts(&trip, at + 1));
+    Mark to = settled(&trip, steps_of_parts(trip.outline, supply, at + 1));
     Term *reaches = trip.earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
     Id route = route_through(trip_where(trip, reaches), part, from, to);
     if (reaches == trip.outline->terms->one && ir_get(trip.outline->ir, route).k != ROUTE_EACH &&
@@ -285,12 +324,12 @@ static void find_doubts(Trip trip, Box box, WriteSet firsts)
     Outline *outline = trip.outline;
     Terms *terms = outline->terms;
     Term *given = terms->zero;
-    FOR_EACH_WRITE(write, trip.supply, trip.supply->steps ? firsts : 0)
-    given = term_or(terms, given, write_solve(outline, write->spot, write->part, NULL).reaches);
+    FOR_EACH_WRITE (write, trip.supply, trip.supply->steps ? firsts : 0)
+        given = term_or(terms, given, write_solve(outline, write->spot, write->part, NULL).reaches);
     given = term_and(terms, given, box_holds_cell(outline, box, trip.supply->target));
-    FOR_EACH_WRITE(write, trip.supply, trip.active & trip.supply->steps ? trip.active : 0)
-    write->doubt =
-        outline_unproved(outline, given, write_solve(outline, write->spot, write->part, trip.supply).reaches);
+    FOR_EACH_WRITE (write, trip.supply, trip.active & trip.supply->steps ? trip.active : 0)
+        write->doubt = outline_unproved(outline, given,
+                                        write_solve(outline, write->spot, write->part, trip.supply).reaches);
 }
 
 Id supply_lesson(Survey *survey, Supply *supply, int part)
@@ -303,14 +342,16 @@ Id supply_lesson(Survey *survey, Supply *supply, int part)
     for (int i = 0; i < part; i++)
         earlier |= leg_of(supply, supply->parts.at[i])->writes;
     WriteSet firsts = (earlier | here) & ~supply->steps;
-    Box box = supply_box(outline, supply, firsts);
+    bool is_carried = supply->parts.at[part]->parent != supply->parts.at[0]->parent;
+    Box box = supply_box(outline, supply, is_carried ? here : firsts, NULL);
     Trip trip = {survey, outline, supply, earlier, here, outline->terms->one};
     find_doubts(trip, box, firsts);
     Id route = route_of_lesson(trip, part);
     bool is_final = part + 1 == supply->parts.count;
-    Id claim = plan_node(outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
-                         is_final ? supply->claimed.definition : supply->own, box_ranges(outline, box),
-                         is_final ? NIL : outline_index(outline, steps_of_parts(&trip, part + 1)), NIL);
+    Id claim = plan_node(
+        outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
+        is_final ? supply->claimed.definition : supply->own, box_ranges(outline, box),
+        is_final ? NIL : outline_index(outline, steps_of_parts(trip.outline, supply, part + 1)), NIL);
     return supply->lessons[part] =
                plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);
 }

@@ -33,8 +33,7 @@ typedef struct {
 
 struct Supply {
     Target *target;
-    Spot *sequence; /* NULL for the whole body */
-    SpotList parts; /* those that write the target */
+    SpotList parts; /* those that write the target; the last may be in loops that the first are before */
     ARRAY(Write) writes;
     WriteSet steps; /* the writes that are steps */
     Leg *legs;      /* by the number of the spot */
@@ -107,8 +106,8 @@ typedef struct {
     Term *lo, *hi;
 } Box;
 
-/* Around the cells that these writes store to, in one run of the supply's parts. */
-Box supply_box(Outline *outline, const Supply *supply, WriteSet writes);
+/* Around the cells that these writes store to in one run of `top`, or of their own parts if that is NULL. */
+Box supply_box(Outline *outline, const Supply *supply, WriteSet writes, Spot *top);
 
 /* Around all that the function stores to. */
 Box target_box(Outline *outline, const Target *target);

@@ -1,5 +1,6 @@
 #include "primitives/kernel/iterations.h"
 
+#include "primitives/kernel/carries.h"
 #include "primitives/kernel/loops.h"
 
 /* How a loop takes a cell from one mark to the other: in the iteration `key`, or by `width` steps in each. */
@@ -15,7 +16,8 @@ typedef struct {
 
     // The loop is entered in the state s, and its iteration y is about to run in the state u.
     predicate Amid(Place p, Known kept, integer loop, Tuple index, Map e, State s, integer y, State u) =
-      Here(p, index, e, s) && Counts(loop, y, e, s) && Sane(u) && Knows(kept, e, u);
+      Here(p, index, e, s) && Counts(loop, y, e, s) && Sane(u) && Knows(kept, e, u) &&
+      u == Upto(loop, y - Start(loop, e, s), e, s);
 
     predicate KeepsPace(Place p, Known kept, Pace g) = \forall Map e, State s, u, Tuple index, integer y;
       Amid(p, kept, g.loop, index, e, s, y, u) && Due(g, p.definition, index, e, y, u) &&
@@ -139,13 +141,15 @@ void key_spans(Place p, Pace g)
 }
 
 /@ requires Steady(p, kept, g.loop) && inner.definition == p.definition && InLoop(inner.all, p.all, g.loop);
-   requires Implies(kept, inner.known) && KnownLacks(inner.known, A(g.loop));
+   requires Carried(p.all, p.known, kept, g.loop, inner.known);
    requires g.width != ERR ? InLoop(inner.focus, p.focus, g.loop) :
                              Holding(p, g) && InBinding(inner.focus, p.focus, A(g.loop), g.key);
    assigns \nothing;
    ensures Enters(p, kept, inner, g); @/
 void iteration_enters(Place p, Known kept, Place inner, Pace g)
 {
+    /@ assert \forall Map e, State s, u, Tuple index, integer y; Amid(p, kept, g.loop, index, e, s, y, u) ==>
+         Reaches(p.all, p.known, g.loop, e, s, y, u) && Knows(inner.known, Bind(e, A(g.loop), y), u); @/
 }
 */
 
@@ -182,8 +186,9 @@ Goal goal_in_one_iteration(Core core, Goal goal)
     Node loop = node_fields(arena, goal.statement);
     Pace pace = {goal.statement, goal.from, goal.to, node_fields(arena, goal.route).c, ERR};
     Known kept = known_past(arena, place.known, loop.c);
+    Known known = known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
     Place inner = {facts_in_loop(core, place.all, pace.loop),
-                   facts_in_binding(core, place.focus, loop.a, pace.key), known_without(arena, kept, loop.a),
+                   facts_in_binding(core, place.focus, loop.a, pace.key), known,
                    place.definition};
     if (!loop_is_steady(core, place, pace.loop) /*@ ghost (kept) */ ||
         !mark_lacks(arena, place.definition, pace.from, loop.a) ||
@@ -216,10 +221,12 @@ Goal goal_in_one_iteration(Core core, Goal goal)
    ensures Takes(inner, C(g.loop), from, to) ==> KeepsPace(p, kept, g); @/
 void each_iteration_keeps_pace(Place p, Known kept, Place inner, Pace g, Id from, Id to)
 {
-    /@ assert \forall Map e, State s, u, w, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
-         Amid(p, kept, g.loop, index, e, s, y, u) ==> Here(inner, index, f, u) &&
-           (Due(g, p.definition, index, e, y, u) ==> Has(p.definition, from, index, f, u)) &&
-           (Has(p.definition, to, index, f, w) ==> Due(g, p.definition, index, e, y + 1, w)); @/
+    /@ assert \forall Map e, State s, u, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
+         Amid(p, kept, g.loop, index, e, s, y, u) ==> Here(inner, index, f, u) && Holds(inner.focus, f); @/
+    /@ assert \forall Map e, State u, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
+         Holds(inner.focus, f) && Due(g, p.definition, index, e, y, u) ==> Has(p.definition, from, index, f, u); @/
+    /@ assert \forall Map e, State w, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
+         Holds(inner.focus, f) && Has(p.definition, to, index, f, w) ==> Due(g, p.definition, index, e, y + 1, w); @/
 }
 
 /@ requires g.width != ERR && Filled(p, g);
@@ -274,8 +281,9 @@ Goal goal_in_each_iteration(Core core, Goal goal)
     Node marks = node_fields(arena, route);
     Pace pace = {goal.statement, goal.from, goal.to, ERR, node_fields(arena, goal.route).c};
     Known kept = known_past(arena, place.known, loop.c);
+    Known known = known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
     Place inner = {facts_in_loop(core, place.all, pace.loop), facts_in_loop(core, place.focus, pace.loop),
-                   known_without(arena, kept, loop.a), place.definition};
+                   known, place.definition};
     if (pace.width == ERR || !loop_is_steady(core, place, pace.loop) /*@ ghost (kept) */ ||
         !widths_fill(core, place, pace) || !marks_are_numbered(core, inner.focus, pace, marks.a, marks.b))
         return goal_failed(goal);

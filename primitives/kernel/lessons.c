@@ -2,13 +2,7 @@
 
 #include "primitives/kernel/folds.h"
 
-/*@ // Given the first n coordinates of a cell in the box, the place is reached, and the statement is the same.
-    predicate Placed(Place p, Facts facts, Known known, integer i, integer claim, integer n) =
-      \forall Map e, State s, Tuple index; Holds(facts, e) && Knows(known, e, s) && InBox(claim, index, e) ==>
-        \let f = Point(e, B(p.definition), index, n);
-        Holds(p.all, f) && Holds(p.focus, f) && Knows(p.known, f, s) && X(i, f, s) == X(i, e, s);
-
-    predicate Ranges(Facts inner, Facts outer, integer v, integer range) = \forall Map e, integer x;
+/*@ predicate Ranges(Facts inner, Facts outer, integer v, integer range) = \forall Map e, integer x;
       Holds(outer, e) && Within(range, x, e) ==> Holds(inner, Bind(e, v, x));
 
     // At the mark, the cell holds what the claim says.
@@ -51,14 +45,7 @@ void axis_is_placed(Place p, Place next, Facts facts, Known known, Id i, Id clai
 }
 */
 
-/* Its definition is ERR if the box or the statement mentions a variable of the cell. */
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures ready: Ready(\result);
-    ensures placed: \result.definition != ERR ==> \result.definition == own && K(own) == K(A(claim)) &&
-      Pointed(K(own)) && Placed(\result, facts, known, statement, claim, K(own)); */
-static Place place_in_box(Core core, Facts facts, Known known, Id statement, Id claim, Id own)
+Place place_in_box(Core core, Facts facts, Known known, Id statement, Id claim, Id own)
 {
     const Arena *arena = core.arena;
     Definition d = definition_read(arena, own);

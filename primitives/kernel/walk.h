@@ -26,7 +26,8 @@ typedef enum {
     ROUTE_SEQUENCE,
     /* An `if` whose condition is the same throughout the focus: one route, for the branch that is taken. */
     ROUTE_BRANCH,
-    /* A loop with a step of 1, in which only the iteration c stores to the cell. One route, for the body. */
+    /* A loop with a step of 1, in which only the iteration c stores to the cell. One route, for the body. Here and
+     * in the next two, a list of carries may follow it: see carries.h. */
     ROUTE_ONLY,
     /* The same, but earlier iterations may store to it too. The mark before must be NIL. */
     ROUTE_LAST,

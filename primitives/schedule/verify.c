@@ -74,13 +74,11 @@ static void assume_shape(Schedule *s, Facts *premises, const Signature *signatur
 }
 
 /* [integer] A size that is not fixed is as in a proof for all sizes. */
-static Formula size_premise(const Verifier *v, Signature signature, Id size)
+static Formula size_premise(Schedule *s, VerifyOptions options, Signature signature, Id size)
 {
-    Schedule *s = v->s;
     Dtype type = type_of(s, size);
-    FixedScalar given = v->options.size_fixer
-                            ? v->options.size_fixer(v->options.context, ir_text(s->ir, size))
-                            : (FixedScalar){0};
+    FixedScalar given =
+        options.size_fixer ? options.size_fixer(options.context, ir_text(s->ir, size)) : (FixedScalar){0};
     int64_t least = given.fixed ? given.value : size_is_a_dimension(s->ir, signature, size);
     int64_t end = (int64_t)wide_min((Wide)1 << size_bits(type), interval_of_type(type).hi + 1);
     return (Formula){FORM_WITHIN,
@@ -91,16 +89,14 @@ static Formula size_premise(const Verifier *v, Signature signature, Id size)
                      NIL};
 }
 
-/* [integer] No parameter is empty, and sizes and element counts are bounded. */
-static Facts premises_of(const Verifier *v, Id function)
+Facts function_premises(Schedule *s, Id function, VerifyOptions options)
 {
-    Schedule *s = v->s;
     Facts premises = {0};
     Signature signature = signature_of(s->pool, (Function){s->ir, function});
     for (int i = 0; i < signature.scalars.count; i++) {
         Id scalar = signature.scalars.at[i];
         if (i < signature.size_count)
-            assume(s, &premises, size_premise(v, signature, scalar));
+            assume(s, &premises, size_premise(s, options, signature, scalar));
         else if (dtype_is_integer(type_of(s, scalar)))
             assume(s, &premises, (Formula){FORM_SPANS, (int)type_of(s, scalar), .a = scalar});
     }
@@ -111,7 +107,7 @@ static Facts premises_of(const Verifier *v, Id function)
     for (int i = 0; i < buffers.count; i++)
         assume_shape(s, &premises, &signature, buffers.at[i]);
     /* A buffer may be over the bound at every size, and then anything would follow. */
-    Oracle oracle = {s->pool, .deadline = v->options.deadline};
+    Oracle oracle = {s->pool, .deadline = options.deadline};
     return oracle_implies((Core){&s->ir->arena, &oracle}, premises, (Formula){FORM_FALSE, .a = NIL})
                ? on_scalars
                : premises;
@@ -210,7 +206,7 @@ void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions optio
         return;
     s->pool = pool_new(s->kept);
     Verifier v = {.s = s, .options = options};
-    v.premises = premises_of(&v, changes->before);
+    v.premises = function_premises(s, changes->before, options);
     keep_calls_from_kernel(s->ir, changes, count);
     for (int first = 0, length = 0; first < count; first += length) {
         length = options.every_step ? 1 : run_length(changes + first, count - first);

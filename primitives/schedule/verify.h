@@ -27,6 +27,9 @@ typedef struct {
     void *context;
 } VerifyOptions;
 
+/* [integer] No parameter is empty, and sizes and element counts are bounded. */
+Facts function_premises(Schedule *s, Id function, VerifyOptions options);
+
 /* Sets `is_proved` of each change that the kernel accepts, alone or as part of a run. They are of the schedule's
  * current kernel, and each starts from the function that the one before it ends with. */
 void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions options);
