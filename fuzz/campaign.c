@@ -1,6 +1,7 @@
 #include "fuzz/campaign.h"
 
 #include "fuzz/finding.h"
+#include "fuzz/rehearsal.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -25,9 +26,10 @@ typedef struct {
     pid_t process; /* 0 while none runs */
     Adapter adapter;
     long long program; /* in progress, or -1 */
+    bool rehearses;    /* the program has killed a worker already */
     Effort effort;
     long long announced; /* counts up while it makes progress */
-    char forced[128], instruction[64], before[NOTE_SIZE], trace[NOTE_SIZE];
+    char instruction[64], before[NOTE_SIZE], trace[NOTE_SIZE];
     char error[NOTE_SIZE];
     bool has_finished;
 
@@ -47,10 +49,9 @@ typedef struct {
     Desk *desk;
 } Worker;
 
-static void step_announce(void *listener, Pool *pool, const Snapshot *step, const char *forced)
+static void step_announce(void *listener, Pool *pool, const Snapshot *step)
 {
     Desk *desk = listener;
-    snprintf(desk->forced, sizeof desk->forced, "%s", forced ? forced : "");
     snprintf(desk->instruction, sizeof desk->instruction, "%s", move_instruction(pool, step->move));
     snprintf(desk->before, sizeof desk->before, "%s", step->root->reply.program);
     snprintf(desk->trace, sizeof desk->trace, "%s", snapshot_trace(pool, step));
@@ -80,9 +81,12 @@ static void worker_work(void *argument)
     if (lab.adapter)
         lab.adapter = &desk->adapter;
     for (const char *error = NULL; !error;) {
+        lab.rehearses = desk->rehearses;
         long long program =
-            __atomic_fetch_add(&worker->office->turns, 1, __ATOMIC_RELAXED) * campaign->shard_count +
-            campaign->shard;
+            desk->rehearses
+                ? desk->program
+                : __atomic_fetch_add(&worker->office->turns, 1, __ATOMIC_RELAXED) * campaign->shard_count +
+                      campaign->shard;
         if (program >= campaign->count)
             break;
         if (journal_has_finished(expedition.journal, program))
@@ -93,6 +97,7 @@ static void worker_work(void *argument)
         desk->program = program;
         error = error ? error : program_work(pool, &expedition, desk);
         desk->program = -1;
+        desk->rehearses = false;
         snprintf(desk->error, sizeof desk->error, "%s", error ? error : "");
         pool_free(pool);
     }
@@ -100,11 +105,14 @@ static void worker_work(void *argument)
     desk->has_finished = true;
 }
 
-static const char *worker_start(Pool *pool, Worker worker)
+/* It starts with the program `repeated`, rehearsing each step, unless that is -1. */
+static const char *worker_start(Pool *pool, Worker worker, long long repeated)
 {
     const Adapter *adapter = worker.campaign->expedition.lab->adapter;
-    *worker.desk =
-        (Desk){.adapter = adapter ? *adapter : (Adapter){0}, .program = -1, .last_seen_at = clock_seconds()};
+    *worker.desk = (Desk){.adapter = adapter ? *adapter : (Adapter){0},
+                          .program = repeated,
+                          .rehearses = repeated >= 0,
+                          .last_seen_at = clock_seconds()};
     pid_t campaign = getpid(), process = fork();
     if (process < 0)
         return pool_format(pool, "cannot start a worker: %s", strerror(errno));
@@ -138,19 +146,18 @@ static void worker_end(Desk *desk, bool is_alive)
     desk->process = 0;
 }
 
-/* It cannot be reduced, since that would take another process for each attempt. */
+/* It is kept as it is, in case it does not come again. If it does, the reduced finding has the same
+ * signature, and is smaller. */
 static const char *death_report(Pool *pool, Journal *journal, const Desk *desk, const char *how)
 {
-    const char *kind = symptom_name(desk->forced[0] ? SYMPTOM_NEEDED : SYMPTOM_CRASH);
-    const char *signature = desk->forced[0] ? pool_format(pool, "%s.%s", kind, desk->forced)
-                                            : pool_format(pool, "%s.%s.in-tirproof", kind, desk->instruction);
+    const char *kind = symptom_name(SYMPTOM_CRASH);
+    const char *signature = pool_format(pool, "%s.%s.%s", kind, desk->instruction, OUR_CRASH);
     json_t *record = json_kept(pool, json_pack("{s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:s, s:[]}", "id",
                                                signature, "signature", signature, "kind", kind, "origin",
                                                "fuzz", "against", "tirproof", "detail", how, "before",
                                                desk->before, "trace_py", desk->trace, "steps"));
-    const char *error = journal_add_finding(
-        pool, journal, (Entry){pool_format(pool, "%s death", signature), desk->program, record});
-    return error ? error : journal_add_program(pool, journal, desk->program, desk->effort);
+    return journal_add_finding(pool, journal,
+                               (Entry){pool_format(pool, "%s death", signature), desk->program, record});
 }
 
 static bool worker_is_stuck(Desk *desk, double timeout)
@@ -177,12 +184,11 @@ static const char *worker_check(Pool *pool, Worker worker)
     if (desk->program < 0 ||
         (WIFSIGNALED(status) && (WTERMSIG(status) == SIGKILL || WTERMSIG(status) == SIGTERM)))
         return "a worker was killed; the same command resumes the campaign";
-    const char *how = is_alive              ? "hang"
-                      : WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                      : WEXITSTATUS(status) ? "exit"
-                                            : "out of memory";
-    const char *error = death_report(pool, expedition->journal, desk, how);
-    return error ? error : worker_start(pool, worker);
+    const char *error = death_report(pool, expedition->journal, desk, is_alive ? "hang" : death_name(status));
+    bool repeats = !desk->rehearses && !expedition->lab->adapter;
+    if (!error && !repeats)
+        error = journal_add_program(pool, expedition->journal, desk->program, desk->effort);
+    return error ? error : worker_start(pool, worker, repeats ? desk->program : -1);
 }
 
 const char *campaign_run(Pool *pool, const Campaign *campaign)
@@ -193,7 +199,7 @@ const char *campaign_run(Pool *pool, const Campaign *campaign)
         memory_exhausted();
     const char *error = NULL;
     for (int i = 0; i < campaign->jobs && !error; i++)
-        error = worker_start(pool, (Worker){campaign, office, &office->desks[i]});
+        error = worker_start(pool, (Worker){campaign, office, &office->desks[i]}, -1);
     bool goes_on = true;
     for (long long tick = 1; goes_on && !error && !deadline_passed(campaign->deadline); tick++) {
         usleep(TICK_MICROSECONDS);

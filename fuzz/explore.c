@@ -108,14 +108,18 @@ static const char *step_try(Explorer *x, Effort *effort)
     if (!next || next->reply.status == REPLY_INVALID)
         return lab->adapter && lab->adapter->failure[0] ? lab->adapter->failure : NULL;
     effort->steps++;
+    bool is_off_target = x->expedition->only && transform != x->expedition->only;
+    if (is_off_target && next->reply.status == REPLY_REFUSED)
+        return NULL;
     if (next->reply.status == REPLY_ACCEPTED && !is_first_sight(x, next->reply.program))
         return NULL;
-    effort->accepted += next->reply.status == REPLY_ACCEPTED;
     Symptom symptom = snapshot_examine(
         x->pool, lab, next, chance_percent(&x->chance, COSTLY) || transform == x->expedition->only);
+    effort->accepted += next->reply.status == REPLY_ACCEPTED;
+    effort->accepted_of[transform - transforms] += next->reply.status == REPLY_ACCEPTED;
     x->is_too_hard = clock() - start > HARD_SECONDS * CLOCKS_PER_SEC;
     if (symptom.kind)
-        return x->expedition->only && transform != x->expedition->only
+        return is_off_target || (lab->adapter && lab->forces && symptom.kind != SYMPTOM_STRICTER)
                    ? NULL
                    : specimen_report(x, (Specimen){next, symptom});
     if (next->is_right && next->depth < DEEPEST && chance_percent(&x->chance, transform->fertility))

@@ -6,4 +6,7 @@
 /* If `code` uses one: its name, and a function that both describes and implements it. Else NULL. */
 const char *intrinsic_used(Pool *pool, const char *code, const char **name);
 
+/* Those of a whole trace, as for `apply --intrinsics`; "" if it uses none. */
+const char *intrinsics_module(Pool *pool, const char *trace);
+
 #endif

@@ -54,11 +54,22 @@ static void entry_take(Journal *journal, Entry entry)
     journal->entries.at[*known - 1] = entry;
 }
 
+static void effort_add(Effort *effort, const Effort *more, const json_t *accepted_of)
+{
+    effort->programs++;
+    effort->steps += more->steps;
+    effort->accepted += more->accepted;
+    effort->seconds += more->seconds;
+    effort->adapter_seconds += more->adapter_seconds;
+    for (int i = 0; i < TRANSFORM_COUNT; i++)
+        effort->accepted_of[i] += json_integer_value(json_object_get(accepted_of, transforms[i].name));
+}
+
 static const char *line_take(Journal *journal, const char *path, json_t *line)
 {
     const char *settings;
     Entry entry;
-    Effort more, *effort = &journal->effort;
+    Effort more;
     if (!json_unpack(line, "{s:s}", "settings", &settings)) {
         if (journal->settings && strcmp(journal->settings, settings) != 0)
             return pool_format(
@@ -75,8 +86,7 @@ static const char *line_take(Journal *journal, const char *path, json_t *line)
                            &more.adapter_seconds)) {
         return pool_format(journal->pool, "%s is damaged", path);
     } else if (!(*finished_slot(journal, entry.program))++) {
-        *effort = (Effort){effort->programs + 1, effort->steps + more.steps, effort->accepted + more.accepted,
-                           effort->seconds + more.seconds, effort->adapter_seconds + more.adapter_seconds};
+        effort_add(&journal->effort, &more, json_object_get(line, "accepted_of"));
     }
     return NULL;
 }
@@ -180,10 +190,14 @@ const char *journal_add_finding(Pool *pool, const Journal *journal, Entry entry)
 
 const char *journal_add_program(Pool *pool, const Journal *journal, long long program, Effort effort)
 {
+    json_t *accepted_of = json_kept(pool, json_object());
+    for (int i = 0; i < TRANSFORM_COUNT; i++)
+        if (effort.accepted_of[i])
+            json_give(accepted_of, transforms[i].name, json_integer(effort.accepted_of[i]));
     return line_add(pool, journal,
-                    json_pack("{s:I, s:I, s:I, s:f, s:f}", "program", program, "steps", effort.steps,
+                    json_pack("{s:I, s:I, s:I, s:f, s:f, s:O}", "program", program, "steps", effort.steps,
                               "accepted", effort.accepted, "seconds", effort.seconds, "adapter_seconds",
-                              effort.adapter_seconds));
+                              effort.adapter_seconds, "accepted_of", accepted_of));
 }
 
 static size_t record_size(const json_t *record)

@@ -5,11 +5,13 @@
 #ifndef FUZZ_JOURNAL_H
 #define FUZZ_JOURNAL_H
 #include "fuzz/adapter.h"
+#include "fuzz/instructions.h"
 #include "spec/lookup.h"
 
 typedef struct {
     long long programs, steps, accepted;
     double seconds, adapter_seconds;
+    long long accepted_of[TRANSFORM_COUNT];
 } Effort;
 
 typedef struct {

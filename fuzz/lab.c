@@ -4,7 +4,9 @@
 #include "fuzz/draft.h"
 #include "fuzz/instructions.h"
 #include "fuzz/intrinsics.h"
+#include "fuzz/legality.h"
 #include "fuzz/ours.h"
+#include "fuzz/rehearsal.h"
 #include "fuzz/traits.h"
 #include "interp/compare.h"
 #include "spec/printer.h"
@@ -12,12 +14,13 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { WORDS_OF_A_CAUSE = 8 };
+enum { WORDS_OF_A_CAUSE = 8, REHEARSAL_TIMEOUTS = 3 };
 
 const char *symptom_name(SymptomKind kind)
 {
-    static const char *const names[] = {"none",        "wrong-code",   "crash",    "wrong-refusal",
-                                        "miscompiled", "disagreement", "unproved", "needed"};
+    static const char *const names[] = {"none",        "wrong-code",   "crash",     "wrong-refusal",
+                                        "miscompiled", "disagreement", "unproved",  "needed",
+                                        "breaks",      "masked",       "senseless", "stricter"};
     return names[kind];
 }
 
@@ -26,7 +29,7 @@ Function snapshot_function(const Snapshot *snapshot)
     return (Function){snapshot->outline.ir, snapshot->outline.function};
 }
 
-static Function function_read(Pool *pool, const char *text)
+Function function_of_text(Pool *pool, const char *text)
 {
     const Module *module = module_read(pool, text, strlen(text));
     bool is_one = module->error.status == READ_OK && module->kernels.count == 1 &&
@@ -36,7 +39,7 @@ static Function function_read(Pool *pool, const char *text)
 
 Snapshot *snapshot_start(Pool *pool, const char *program)
 {
-    Function function = function_read(pool, program);
+    Function function = function_of_text(pool, program);
     if (function.id == NIL)
         return NULL;
     Snapshot *root = NEW(pool, Snapshot, 1);
@@ -78,6 +81,32 @@ json_t *snapshot_request(Pool *pool, const Snapshot *snapshot)
     return request;
 }
 
+/* Work on one snapshot, which may be rehearsed. */
+typedef struct {
+    Pool *pool;
+    const Lab *lab;
+    Snapshot *snapshot;
+    bool costly;
+    Symptom symptom;
+} Experiment;
+
+/* NULL if it has been done; else how its rehearsal died. */
+static const char *experiment_make(Experiment *e, void (*work)(void *))
+{
+    const char *death = e->lab->rehearses ? rehearse(work, e, REHEARSAL_TIMEOUTS * e->lab->timeout) : NULL;
+    if (!death)
+        work(e);
+    return death;
+}
+
+static void ours_answer(void *argument)
+{
+    Experiment *e = argument;
+    const char *program = e->snapshot->root->reply.program, *trace = snapshot_trace(e->pool, e->snapshot);
+    e->snapshot->reply = e->lab->applies ? ours_apply(e->pool, e->lab, program, trace, RULES_UNFINISHED)
+                                         : ours_plan(e->pool, e->lab, program, trace, NULL);
+}
+
 Snapshot *snapshot_advance(Pool *pool, const Lab *lab, const Snapshot *from, const char *move)
 {
     Snapshot *next = NEW(pool, Snapshot, 1);
@@ -90,12 +119,16 @@ Snapshot *snapshot_advance(Pool *pool, const Lab *lab, const Snapshot *from, con
     if (!next->code)
         return NULL;
     if (lab->announce)
-        lab->announce(lab->listener, pool, next, NULL);
-    next->reply = lab->adapter ? adapter_ask(pool, lab->adapter, snapshot_request(pool, next))
-                               : ours_apply(pool, lab, from->root->reply.program, snapshot_trace(pool, next),
-                                            RULES_UNFINISHED);
+        lab->announce(lab->listener, pool, next);
+    const char *death = NULL;
+    if (lab->adapter)
+        next->reply = adapter_ask(pool, lab->adapter, snapshot_request(pool, next));
+    else
+        death = experiment_make(&(Experiment){pool, lab, .snapshot = next}, ours_answer);
+    if (death)
+        next->reply = (Reply){REPLY_CRASHED, .reason = death};
     Function function =
-        next->reply.status == REPLY_ACCEPTED ? function_read(pool, next->reply.program) : (Function){0};
+        next->reply.status == REPLY_ACCEPTED ? function_of_text(pool, next->reply.program) : (Function){0};
     if (function.id != NIL)
         next->outline = outline_of(pool, function);
     return next;
@@ -116,97 +149,119 @@ static const char *cause_from(Pool *pool, const char *message)
     return cause.text.length ? draft_text(&cause) : "other";
 }
 
-static Ruling ruling_on(Pool *pool, const Lab *lab, const Snapshot *snapshot, Function after, Rules rules,
-                        Engine engine)
+Ruling snapshot_ruling(Pool *pool, const Lab *lab, const Snapshot *snapshot, Function after, Rules rules,
+                       Engine engine)
 {
     return lab->referee(lab->context, pool, snapshot_function(snapshot->root), after, rules, engine);
+}
+
+static bool apply_accepts(const Experiment *e, Rules rules)
+{
+    return ours_apply(e->pool, e->lab, e->snapshot->root->reply.program, snapshot_trace(e->pool, e->snapshot),
+                      rules)
+               .status == REPLY_ACCEPTED;
 }
 
 /* Whether an implementation answers for breaking [scope], which most GPU schedules do on the way. Ours does
  * if it accepts the trace as finished; another, if the step only chooses threads or a scope, and no
  * shared or local buffer was waiting to be moved into its kernel. */
-static bool answers_for_scope(Pool *pool, const Lab *lab, const Snapshot *snapshot)
+static bool answers_for_scope(const Experiment *e)
 {
-    if (!lab->adapter)
-        return ours_apply(pool, lab, snapshot->root->reply.program, snapshot_trace(pool, snapshot), RULES_ALL)
-                   .status == REPLY_ACCEPTED;
-    const char *instruction = move_instruction(pool, snapshot->move);
-    bool awaits_more = program_traits(pool, &snapshot->parent->outline) & HAS(SCOPED);
+    const Snapshot *snapshot = e->snapshot;
+    if (!e->lab->adapter)
+        return (e->costly || e->lab->applies) && apply_accepts(e, RULES_ALL);
+    const char *instruction = move_instruction(e->pool, snapshot->move);
+    bool awaits_more = program_traits(e->pool, &snapshot->parent->outline) & HAS(SCOPED);
     return !snapshot->parent->breaks_scope && !awaits_more &&
            (!strcmp(instruction, "bind") || !strcmp(instruction, "set_scope"));
 }
 
-static Symptom result_examine(Pool *pool, const Lab *lab, Snapshot *snapshot)
+/* The condition that an accepted plan of ours breaks unless it is proved, or NULL. */
+static const char *doubt_of(const Experiment *e)
 {
-    Function after = snapshot_function(snapshot);
-    if (after.id == NIL)
-        return (Symptom){lab->reports_unproved ? SYMPTOM_UNPROVED : SYMPTOM_NONE, "unreadable",
-                         "the result cannot be read", NULL};
-    for (Rules rules = RULES_ALL;; rules = RULES_UNFINISHED) {
-        Ruling run = ruling_on(pool, lab, snapshot, after, rules, ENGINE_RUN);
-        bool asks_prover = lab->cross_checks || lab->reports_unproved;
-        Ruling proof = asks_prover ? ruling_on(pool, lab, snapshot, after, rules, ENGINE_PROOF) : run;
-        bool is_proved = proof.verdict == VERDICT_PROVED;
-        if (run.verdict != VERDICT_REFUTED) {
-            is_proved |= run.verdict == VERDICT_PROVED; /* as unchanged */
-            snapshot->is_right = is_proved || run.verdict == VERDICT_TESTED;
-            if (is_proved || !lab->reports_unproved)
-                return (Symptom){0};
-            const char *why = snapshot->is_right ? proof.message : run.message;
-            return (Symptom){SYMPTOM_UNPROVED, cause_from(pool, why), why, NULL};
-        }
-        if (is_proved || rules != RULES_ALL || strcmp(run.rule, "scope") != 0 ||
-            answers_for_scope(pool, lab, snapshot))
-            return (Symptom){is_proved ? SYMPTOM_DISAGREEMENT : SYMPTOM_WRONG_CODE, run.fault, run.message,
-                             NULL};
-        snapshot->breaks_scope = true;
-    }
+    return e->lab->adapter ? NULL : e->snapshot->reply.reason;
 }
 
-/* Both sides of the legality audit. */
-static Symptom refusal_force(Pool *pool, const Lab *lab, const Snapshot *snapshot)
+static void plan_refuse(Snapshot *snapshot, const char *condition)
 {
-    const char *condition = snapshot->reply.reason;
-    if (lab->announce)
-        lab->announce(lab->listener, pool, snapshot, condition);
-    Reply forced =
-        ours_force(pool, lab, snapshot->root->reply.program, snapshot_trace(pool, snapshot), condition);
-    if (forced.status != REPLY_ACCEPTED)
-        return (Symptom){0};
-    Function after = function_read(pool, forced.program);
+    snapshot->reply = (Reply){REPLY_REFUSED, .reason = condition};
+    snapshot->outline = (Outline){0};
+    snapshot->is_right = false;
+}
+
+/* A wrong plan of ours is wrong code only if `apply` lets it through. */
+static Symptom refuted_examine(const Experiment *e, Ruling run, Rules rules)
+{
+    const Lab *lab = e->lab;
+    bool is_for_scope = rules == RULES_ALL && !strcmp(run.rule, "scope");
+    if (lab->adapter || lab->applies || is_for_scope ||
+        (e->costly && !lab->forces && apply_accepts(e, RULES_UNFINISHED)))
+        return (Symptom){SYMPTOM_WRONG_CODE, run.fault, run.message, NULL};
+    const char *plan = e->snapshot->reply.program;
+    plan_refuse(e->snapshot,
+                doubt_of(e)
+                    ? doubt_of(e)
+                    : pool_format(e->pool, "%s.%s", move_instruction(e->pool, e->snapshot->move), run.rule));
+    return (Symptom){lab->forces ? SYMPTOM_NEEDED : SYMPTOM_NONE, e->snapshot->reply.reason, run.message,
+                     plan};
+}
+
+static Symptom unrefuted_examine(const Experiment *e, Ruling run, Ruling proof)
+{
+    bool is_proved = proof.verdict == VERDICT_PROVED || run.verdict == VERDICT_PROVED; /* as unchanged */
+    e->snapshot->is_right = is_proved || run.verdict == VERDICT_TESTED;
+    const char *why = e->snapshot->is_right ? proof.message : run.message;
+    if (!is_proved && doubt_of(e))
+        plan_refuse(e->snapshot, doubt_of(e));
+    else if (!is_proved && e->lab->reports_unproved)
+        return (Symptom){SYMPTOM_UNPROVED, cause_from(e->pool, why), why, NULL};
+    return (Symptom){0};
+}
+
+/* The prover gets little time where nothing hangs on its answer: the runs have passed the step. */
+static Ruling proof_seek(const Experiment *e, Ruling run, Rules rules)
+{
+    const Lab *lab = e->lab;
+    if (!lab->cross_checks && !lab->reports_unproved && !doubt_of(e))
+        return run;
+    bool matters = run.verdict != VERDICT_TESTED || lab->reports_unproved || doubt_of(e);
+    return snapshot_ruling(e->pool, lab, e->snapshot, snapshot_function(e->snapshot), rules,
+                           matters ? ENGINE_PROOF : ENGINE_BRIEF_PROOF);
+}
+
+static Symptom result_examine(const Experiment *e)
+{
+    Function after = snapshot_function(e->snapshot);
     if (after.id == NIL)
-        return (Symptom){SYMPTOM_NEEDED, condition, "the result is no program", NULL};
-    Ruling ruling = ruling_on(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_BOTH);
-    if (ruling.verdict == VERDICT_REFUTED)
-        return (Symptom){SYMPTOM_NEEDED, condition, ruling.message, forced.program};
-    return (Symptom){ruling.verdict == VERDICT_PROVED ? SYMPTOM_WRONG_REFUSAL : SYMPTOM_NONE, condition,
-                     "forced through, the step is proved", forced.program};
+        return (Symptom){e->lab->reports_unproved ? SYMPTOM_UNPROVED : SYMPTOM_NONE, "unreadable",
+                         "the result cannot be read", NULL};
+    for (Rules rules = RULES_ALL;; rules = RULES_UNFINISHED) {
+        Ruling run = snapshot_ruling(e->pool, e->lab, e->snapshot, after, rules, ENGINE_RUN);
+        Ruling proof = proof_seek(e, run, rules);
+        if (run.verdict != VERDICT_REFUTED)
+            return unrefuted_examine(e, run, proof);
+        if (proof.verdict == VERDICT_PROVED)
+            return (Symptom){SYMPTOM_DISAGREEMENT, run.fault, run.message, NULL};
+        if (rules != RULES_ALL || strcmp(run.rule, "scope") != 0 || answers_for_scope(e))
+            return refuted_examine(e, run, rules);
+        e->snapshot->breaks_scope = true;
+    }
 }
 
 /* Whether our own primitive makes, from the same program, a change that is proved. */
 static Symptom refusal_dispute(Pool *pool, const Lab *lab, const Snapshot *snapshot)
 {
     const Snapshot *parent = snapshot->parent;
-    Reply ours = ours_apply(pool, lab, parent->reply.program, snapshot->code, RULES_ALL);
+    Reply ours = ours_plan(pool, lab, parent->reply.program, snapshot->code, NULL);
     if (ours.status != REPLY_ACCEPTED ||
         !strcmp(ours.program, function_print(pool, snapshot_function(parent))))
         return (Symptom){0};
-    Function after = function_read(pool, ours.program);
+    Function after = function_of_text(pool, ours.program);
     if (after.id == NIL ||
-        ruling_on(pool, lab, snapshot, after, RULES_ALL, ENGINE_PROOF).verdict != VERDICT_PROVED)
+        snapshot_ruling(pool, lab, snapshot, after, RULES_ALL, ENGINE_PROOF).verdict != VERDICT_PROVED)
         return (Symptom){0};
     return (Symptom){SYMPTOM_WRONG_REFUSAL, cause_from(pool, snapshot->reply.reason), snapshot->reply.reason,
                      ours.program};
-}
-
-static const char *kernel_contradiction(Pool *pool, const Lab *lab, const Snapshot *snapshot)
-{
-    const char *condition =
-        lab->forces && snapshot->reply.status == REPLY_REFUSED ? snapshot->reply.reason : NULL;
-    if (condition && lab->announce)
-        lab->announce(lab->listener, pool, snapshot, condition);
-    return ours_contradict_kernel(pool, lab, snapshot->root->reply.program, snapshot_trace(pool, snapshot),
-                                  condition);
 }
 
 /* Then the results are meant to differ. */
@@ -221,24 +276,44 @@ static bool may_relay_parameter(Pool *pool, const Snapshot *snapshot)
     return outline_has_parameter(outline, strstr(snapshot->move, "(\"read\"") ? block->reads : block->writes);
 }
 
-Symptom snapshot_examine(Pool *pool, const Lab *lab, Snapshot *snapshot, bool costly)
+bool snapshot_is_judged(Pool *pool, const Snapshot *snapshot)
 {
     const Transform *transform = transform_named(move_instruction(pool, snapshot->move));
-    Reply reply = snapshot->reply;
-    if (reply.status == REPLY_CRASHED)
-        return (Symptom){SYMPTOM_CRASH, cause_from(pool, reply.reason), reply.reason, NULL};
-    if (reply.status == REPLY_INVALID || (transform && transform->promises_nothing) ||
-        may_relay_parameter(pool, snapshot))
+    return !(transform && transform->promises_nothing) && !may_relay_parameter(pool, snapshot);
+}
+
+static Symptom reply_examine(const Experiment *e)
+{
+    const Lab *lab = e->lab;
+    const Snapshot *snapshot = e->snapshot;
+    if (snapshot->reply.status == REPLY_REFUSED && lab->forces && !lab->adapter)
+        return legality_force(e->pool, lab, snapshot);
+    if (!snapshot_is_judged(e->pool, snapshot))
         return (Symptom){0};
-    const char *contradiction = lab->asks_kernel ? kernel_contradiction(pool, lab, snapshot) : NULL;
-    if (contradiction)
-        return (Symptom){SYMPTOM_DISAGREEMENT, "kernel", contradiction, NULL};
-    if (reply.status == REPLY_REFUSED)
-        return lab->forces              ? refusal_force(pool, lab, snapshot)
-               : lab->adapter && costly ? refusal_dispute(pool, lab, snapshot)
-                                        : (Symptom){0};
-    Symptom symptom = result_examine(pool, lab, snapshot);
-    return snapshot->is_right && !symptom.kind && costly && lab->compiles
-               ? compiled_examine(pool, lab, snapshot)
-               : symptom;
+    if (snapshot->reply.status == REPLY_REFUSED)
+        return lab->adapter && !lab->forces && e->costly ? refusal_dispute(e->pool, lab, snapshot)
+                                                         : (Symptom){0};
+    Symptom symptom = result_examine(e);
+    if (symptom.kind || !snapshot->is_right || !lab->adapter)
+        return symptom;
+    return lab->forces                  ? legality_compare(e->pool, lab, snapshot)
+           : e->costly && lab->compiles ? compiled_examine(e->pool, lab, snapshot)
+                                        : symptom;
+}
+
+static void experiment_examine(void *argument)
+{
+    Experiment *e = argument;
+    e->symptom = reply_examine(e);
+}
+
+Symptom snapshot_examine(Pool *pool, const Lab *lab, Snapshot *snapshot, bool costly)
+{
+    if (snapshot->reply.status == REPLY_INVALID)
+        return (Symptom){0};
+    Experiment e = {pool, lab, snapshot, costly, {0}};
+    const char *death = snapshot->reply.status == REPLY_CRASHED ? snapshot->reply.reason
+                                                                : experiment_make(&e, experiment_examine);
+    return death ? (Symptom){SYMPTOM_CRASH, lab->adapter ? cause_from(pool, death) : OUR_CRASH, death, NULL}
+                 : e.symptom;
 }

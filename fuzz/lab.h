@@ -5,7 +5,7 @@
 #include "fuzz/moves.h"
 #include "spec/question.h"
 
-typedef enum { ENGINE_RUN, ENGINE_PROOF, ENGINE_BOTH } Engine;
+typedef enum { ENGINE_RUN, ENGINE_PROOF, ENGINE_BRIEF_PROOF, ENGINE_BOTH } Engine;
 
 typedef struct {
     Verdict verdict;
@@ -13,7 +13,7 @@ typedef struct {
     const char *message;      /* unless it is a pass */
 } Ruling;
 
-/* The checker. With ENGINE_PROOF it runs nothing, and so never refutes. */
+/* The checker. The prover alone runs nothing, and so never refutes. */
 typedef Ruling Referee(const void *context, Pool *pool, Function before, Function after, Rules rules,
                        Engine engine);
 
@@ -26,11 +26,12 @@ typedef struct Lab {
     double timeout;
     Adapter *adapter;  /* NULL for our own primitives */
     bool cross_checks; /* both engines judge each step */
-    bool asks_kernel;  /* about each step of ours, right or wrong */
+    bool applies;      /* each of our steps is made as `apply` makes it, and not only planned */
+    bool rehearses;    /* each is first tried in a copy of the process, so that a crash is a symptom */
     bool compiles, forces, reports_unproved;
 
-    /* Told of each step before it is made, and again before it is forced past a condition. May be NULL. */
-    void (*announce)(void *listener, Pool *pool, const Snapshot *step, const char *forced);
+    /* Told of each step before it is made. May be NULL. */
+    void (*announce)(void *listener, Pool *pool, const Snapshot *step);
     void *listener;
 } Lab;
 
@@ -51,9 +52,16 @@ typedef enum {
     SYMPTOM_CRASH,
     SYMPTOM_WRONG_REFUSAL,
     SYMPTOM_MISCOMPILED,
-    SYMPTOM_DISAGREEMENT, /* the prover or the kernel proves what a run refutes */
+    SYMPTOM_DISAGREEMENT, /* one engine proves what the other refutes */
     SYMPTOM_UNPROVED,
-    SYMPTOM_NEEDED /* a step of ours goes wrong once it is forced past a condition */
+
+    /* Once a step of ours is forced past a condition */
+    SYMPTOM_NEEDED,    /* its result is wrong */
+    SYMPTOM_BREAKS,    /* the planner dies */
+    SYMPTOM_MASKED,    /* another condition refuses it */
+    SYMPTOM_SENSELESS, /* it does no harm, but the request made no sense */
+
+    SYMPTOM_STRICTER /* we refuse what another implementation does rightly */
 } SymptomKind;
 
 typedef struct {
@@ -63,8 +71,14 @@ typedef struct {
     const char *forced; /* the program that a refused step should, or would, have given */
 } Symptom;
 
+/* The cause of any crash of our own. */
+#define OUR_CRASH "in-tirproof"
+
 const char *symptom_name(SymptomKind kind);
 Function snapshot_function(const Snapshot *snapshot);
+
+/* Its id is NIL unless the text is one function that we can read. */
+Function function_of_text(Pool *pool, const char *text);
 
 /* In canonical form. NULL unless the text is one function that we can read. */
 Snapshot *snapshot_start(Pool *pool, const char *program);
@@ -75,7 +89,15 @@ bool snapshot_is_defined(Pool *pool, const Lab *lab, const Snapshot *snapshot);
 /* NULL if the program lacks something that the move mentions. */
 Snapshot *snapshot_advance(Pool *pool, const Lab *lab, const Snapshot *from, const char *move);
 
-/* Judges it against the root. What is `costly` is looked for too: wrong refusals and miscompiling. */
+/* Whether its move must keep the meaning. */
+bool snapshot_is_judged(Pool *pool, const Snapshot *snapshot);
+
+/* On `after`, against the snapshot's root. */
+Ruling snapshot_ruling(Pool *pool, const Lab *lab, const Snapshot *snapshot, Function after, Rules rules,
+                       Engine engine);
+
+/* Judges it against the root. A plan of ours that is refuted becomes a refusal. What is `costly` is looked
+ * for too: wrong refusals, miscompiling, and whether `apply` lets such a plan through. */
 Symptom snapshot_examine(Pool *pool, const Lab *lab, Snapshot *snapshot, bool costly);
 
 /* The code of all its moves. */

@@ -37,6 +37,16 @@ static const char *effort_text(Pool *pool, Effort effort, int findings)
                        effort.steps, effort.accepted, findings, findings == 1 ? "" : "s");
 }
 
+/* What a campaign has not tested. */
+static const char *gaps_text(Pool *pool, const TirproofJob *job, const Effort *effort)
+{
+    Writer names = {.pool = pool};
+    for (int i = 0, count = 0; i < TRANSFORM_COUNT; i++)
+        if (!effort->accepted_of[i] && (!job->only || !strcmp(job->only, transforms[i].name)))
+            writer_format(&names, "%s%s", count++ ? ", " : "; never accepted: ", transforms[i].name);
+    return writer_text(&names);
+}
+
 static bool progress_show(void *context)
 {
     Fuzzing *fuzzing = context;
@@ -141,10 +151,11 @@ static void fuzz(Call *call)
     findings_deliver(call, records);
     /* A campaign in which nothing was checked has not passed. */
     call_deliver(call,
-                 (TirproofAnswer){
-                     .kind = TIRPROOF_SUMMARY,
-                     .status = journal->effort.accepted ? TIRPROOF_PASSED : TIRPROOF_UNDECIDED,
-                     .text = pool_format(pool, "%s\n", effort_text(pool, journal->effort, records.count))});
+                 (TirproofAnswer){.kind = TIRPROOF_SUMMARY,
+                                  .status = journal->effort.accepted ? TIRPROOF_PASSED : TIRPROOF_UNDECIDED,
+                                  .text = pool_format(pool, "%s%s\n",
+                                                      effort_text(pool, journal->effort, records.count),
+                                                      gaps_text(pool, job, &journal->effort))});
 }
 
 TirproofStatus tirproof_fuzz(const TirproofJob *job)

@@ -6,7 +6,13 @@
 #include <math.h>
 
 /* A proof of so small a pair takes a millisecond, or else may take all the time it is given. */
-static const double PROOF_SECONDS = 3;
+static const double PROOF_SECONDS = 3, BRIEF_PROOF_SECONDS = 0.02;
+
+/* The referee's context. */
+typedef struct {
+    TirproofJob job;
+    NamedSizes sizes;
+} Brief;
 
 static Program program_of(Pool *pool, Function function)
 {
@@ -16,14 +22,26 @@ static Program program_of(Pool *pool, Function function)
     return (Program){"", module, module->kernels.at};
 }
 
+static Proof proof_at(Pool *pool, const Pair *pair, NamedSizes sizes, double seconds)
+{
+    Arguments arguments = {0};
+    Obstacle obstacle =
+        sizes.count ? arguments_bind(pool, pair->job, sizes, &pair->before, &arguments) : (Obstacle){0};
+    Question question = pair_question(pair, &arguments);
+    question.deadline = deadline_within(question.deadline, seconds);
+    const char *how = obstacle_exists(obstacle) ? obstacle.remark.message
+                                                : signatures_differ(pool, question.before, question.after);
+    return how ? (Proof){.reason = how} : pair_prove(pool, pair, &question, false);
+}
+
 static Ruling pair_rule(Pool *pool, const Pair *pair, Engine engine)
 {
     if (engine != ENGINE_RUN) {
-        Question question = pair_question(pair, &(Arguments){0});
-        question.deadline = deadline_within(question.deadline, PROOF_SECONDS);
-        const char *how = signatures_differ(pool, question.before, question.after);
-        Proof proof = how ? (Proof){.reason = how} : pair_prove(pool, pair, &question, false);
-        if (proof.proved || engine == ENGINE_PROOF)
+        double seconds = engine == ENGINE_BRIEF_PROOF ? BRIEF_PROOF_SECONDS : PROOF_SECONDS;
+        Proof proof = proof_at(pool, pair, (NamedSizes){0}, seconds);
+        if (proof.proved && pair->also_sizes.count) /* they may lie outside what that proof assumes */
+            proof = proof_at(pool, pair, pair->also_sizes, seconds);
+        if (proof.proved || engine != ENGINE_BOTH)
             return (Ruling){proof.proved ? VERDICT_PROVED : VERDICT_UNKNOWN, .message = proof.reason};
     }
     Decision decision = pair_decide(pool, pair);
@@ -42,12 +60,14 @@ static Ruling referee(const void *context, Pool *pool, Function before, Function
                       Engine engine)
 {
     Pool *scratch = pool_new(pool);
-    Pair pair = {.job = context,
+    const Brief *brief = context;
+    Pair pair = {.job = &brief->job,
+                 .also_sizes = brief->sizes,
                  .before = program_of(scratch, before),
                  .after = program_of(scratch, after),
                  .method = METHOD_RUN,
                  .rules = rules,
-                 .deadline = job_deadline(context),
+                 .deadline = job_deadline(&brief->job),
                  .name = "main"};
     Ruling ruling = pair_rule(scratch, &pair, engine);
     ruling.rule = text_kept(pool, ruling.rule);
@@ -64,21 +84,19 @@ static void adapter_release(void *adapter)
 Obstacle lab_set_up(Call *call, Lab *lab)
 {
     const TirproofJob *job = call->job;
-    if (job->against && (job->force || job->kernel))
-        return obstacle_invalid(pool_format(call->pool,
-                                            "--%s is for our own primitives, so not for use with --against",
-                                            job->force ? "force" : "kernel"));
-    if (!job->against && job->compiled)
-        return obstacle_invalid("--compiled needs --against");
+    if (job->compiled && (!job->against || job->force))
+        return obstacle_invalid(job->against ? "--compiled is not for use with --force"
+                                             : "--compiled needs --against");
     /* The seed chooses the programs. Their inputs are always the same, so `audit` confirms any finding. */
-    TirproofJob *judging = pool_copy(call->pool, job, 1, sizeof *job);
-    judging->seed = 0;
+    Brief *brief = NEW(call->pool, Brief, 1);
+    brief->job = *job;
+    brief->job.seed = 0;
     *lab = (Lab){.referee = referee,
-                 .context = judging,
+                 .context = brief,
                  .deadline = {INFINITY, job->cancelled},
                  .timeout = job->timeout,
-                 .cross_checks = job->cross_check || !job->against,
-                 .asks_kernel = job->kernel,
+                 .cross_checks = job->cross_check || (!job->against && !job->force),
+                 .applies = job->cross_check && !job->against,
                  .compiles = job->compiled,
                  .forces = job->force,
                  .reports_unproved = job->unproved};
@@ -89,6 +107,14 @@ Obstacle lab_set_up(Call *call, Lab *lab)
         pool_defer(call->pool, adapter_release, lab->adapter);
     }
     return (Obstacle){0};
+}
+
+Lab lab_at_sizes(Pool *pool, Lab lab, NamedSizes sizes)
+{
+    Brief *brief = pool_copy(pool, lab.context, 1, sizeof *brief);
+    brief->sizes = sizes;
+    lab.context = brief;
+    return lab;
 }
 
 const char *finding_headline(Pool *pool, const json_t *record)

@@ -42,7 +42,7 @@ static const char *read_steps(Pool *pool, const json_t *list, Steps *steps)
     return NULL;
 }
 
-static const char *read_sizes(Pool *pool, json_t *object, NamedSizes *sizes)
+const char *record_sizes_read(Pool *pool, json_t *object, NamedSizes *sizes)
 {
     if (object && !json_is_null(object) && !json_is_object(object))
         return "\"sizes\" must be an object, as {\"n\": 5}";
@@ -62,7 +62,7 @@ static Obstacle schedule_read(Pool *pool, const json_t *record, Schedule *schedu
     const char *error = before.bytes ? read_steps(pool, json_object_get(record, "steps"), &schedule->steps)
                                      : "a record needs \"before\", a program as a string";
     if (!error)
-        error = read_sizes(pool, json_object_get(record, "sizes"), &schedule->sizes);
+        error = record_sizes_read(pool, json_object_get(record, "sizes"), &schedule->sizes);
     if (error)
         return obstacle_invalid(error);
     TirproofFile after = schedule->steps.count ? schedule->steps.at[schedule->steps.count - 1].after : before;
