@@ -183,6 +183,19 @@ static Sites nests_in_a_row(Schedule *s, const Site *parent, Sites blocks)
     return nests;
 }
 
+/* An iterator whose loop feeds a reduction of one of the blocks is a reduce iterator too. */
+static Id iterators_labelled(Schedule *s, Id iterators, Sites blocks)
+{
+    IdList labelled = list_items(s, iterators);
+    for (int i = 0; i < labelled.count; i++) {
+        Node iterator = ir_get(s->ir, labelled.at[i]);
+        for (int j = 0; j < blocks.count; j++)
+            if (block_binds_from(s, blocks.at[j]->block, ITERATOR_REDUCE, iterator.c))
+                labelled.at[i] = make_iterator(s, ITERATOR_REDUCE, iterator.a, iterator.c);
+    }
+    return make_list(s, labelled);
+}
+
 static int64_t blocks_blockize(Schedule *s, Sites blocks)
 {
     if (blocks.count == 0)
@@ -196,15 +209,11 @@ static int64_t blocks_blockize(Schedule *s, Sites blocks)
     const char *name = "outer_";
     Id body = NIL;
     for (int i = 0; i < blocks.count; i++) {
-        for (int j = 0; j < loops.count; j++)
-            if (block_binds_from(s, blocks.at[i]->block, ITERATOR_REDUCE, loops.at[j]->loop.variable))
-                refuse(s, loops.at[j], "spatial_loops",
-                       "block %s reduces over loop %s, which would stay outside", site_name(s, blocks.at[i]),
-                       site_name(s, loops.at[j]));
         name = pool_format(s->pool, "%s%s_", name, site_name(s, blocks.at[i]));
         body = make_pair(s, body, nests.at[i]->id);
     }
     Block outer = block_enclosing(s, make_name(s, "%s", name), loops, body, blocks.at[0]->block.at);
+    outer.iterators = iterators_labelled(s, outer.iterators, blocks);
     for (int i = 1; i < nests.count; i++)
         site_replace(s, nests.at[i], NIL);
     site_replace(s, nests.at[0], block_make(s->ir, outer));

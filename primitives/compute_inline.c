@@ -47,7 +47,7 @@ void block_inline_into_consumers(Schedule *s, const Site *block)
     site_replace(s, scope, blocks_redeclared(s, rewrite(s, earlier, inlined, &definition), earlier));
     buffer_release(s, definition.store.a);
     if (mentions(s, s->root->id, definition.store.a))
-        refuse(s, block, "plain_accesses", "%s is also used through a window or a pointer",
+        refuse(s, block, "complete", "%s is also used through a window or a pointer",
                ir_text(s->ir, definition.store.a));
 }
 

@@ -27,7 +27,7 @@ static int count_loads(const Schedule *s, Id id, Id buffer, Id *found)
 static void require_fusible(Fusion *f)
 {
     Schedule *s = f->s;
-    const Site *scope = scope_of_block(s, f->reduction);
+    Sites consumers = block_consumers(s, f->reduction);
     const char *name = site_name(s, f->epilogue);
     Reduction reduction = reduction_of(s->pool, s->ir, f->reduction->id);
     if (reduction.failed_condition || reduction.accumulators.count != 1)
@@ -36,14 +36,15 @@ static void require_fusible(Fusion *f)
     f->accumulator = reduction.accumulators.at[0];
     Id buffer = f->accumulator.buffer;
     block_single_store(s, f->epilogue);
-    if (site_scope(f->epilogue) != scope || f->epilogue->number < f->reduction->end)
-        refuse(s, f->epilogue, "follows", "block %s does not follow the reduction in its scope", name);
+    if (!sites_contain(consumers, f->epilogue))
+        refuse(s, f->epilogue, "single_consumer", "block %s is no consumer of the reduction in its scope",
+               name);
     if (block_own_condition(s, f->epilogue) != NIL)
         refuse(s, f->epilogue, "unguarded", "block %s has a predicate", name);
     if (count_loads(s, f->epilogue->block.body, buffer, &f->load) != 1)
         refuse(s, f->epilogue, "single_use", "block %s does not use %s exactly once", name,
                ir_text(s->ir, buffer));
-    if (block_is_output(s, f->reduction) || block_consumers(s, f->reduction).count != 1)
+    if (block_is_output(s, f->reduction) || consumers.count != 1)
         refuse(s, f->reduction, "single_consumer", "more than block %s needs %s", name,
                ir_text(s->ir, buffer));
     Sites producers = block_producers(s, f->epilogue);

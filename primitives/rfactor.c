@@ -22,10 +22,9 @@ static bool feeds(const Factoring *f, IteratorKind kind, const Site *loop)
 
 static const Site *reduction_under(Schedule *s, const Site *loop)
 {
-    const Site *site = loop;
-    while (site->op == OP_FOR && site->children.count == 1)
-        site = site->children.at[0];
-    if (site->op != OP_BLOCK)
+    Sites blocks = site_child_blocks(s, loop);
+    const Site *site = blocks.count > 0 ? blocks.at[0] : NULL;
+    if (!site || !site_holds(site_own_nest(site), loop))
         refuse(s, loop, "perfect_nest", "loop %s holds more than loops around one block", site_name(s, loop));
     Block block = site->block;
     if (block.init == NIL || block.allocations != NIL || block.matches != NIL ||
@@ -37,8 +36,6 @@ static const Site *reduction_under(Schedule *s, const Site *loop)
 static void require_reduce_loop(const Factoring *f)
 {
     Schedule *s = f->s;
-    if (f->loop->loop.kind != LOOP_SERIAL)
-        refuse(s, f->loop, "serial_loop", "loop %s is not serial", site_name(s, f->loop));
     if (feeds(f, ITERATOR_SPATIAL, f->loop))
         refuse(s, f->loop, "reduce_loop", "loop %s feeds a spatial iterator", site_name(s, f->loop));
     for (int i = 0; i < f->loops.count; i++) {

@@ -33,7 +33,7 @@ static const Site *loop_of_tiles(Schedule *s, const Site *block, Id buffer)
     for (int i = 0; i < readers.count; i++)
         common = sites_common_ancestor(common, readers.at[i]);
     if (common->op != OP_FOR)
-        refuse(s, block, "common_loop", "block %s shares no loop with the readers of %s", site_name(s, block),
+        refuse(s, block, "overlap", "block %s shares no loop with the readers of %s", site_name(s, block),
                ir_text(s->ir, buffer));
     return common;
 }

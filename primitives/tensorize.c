@@ -158,7 +158,9 @@ static void match_parts(Matching *m, Id pattern, Id id)
         match(m, a.b, b.b);
         match_binder(m, a.a, b.a);
     } else if (a.op == OP_STAGE) {
-        require_match(m, (a.c == NIL) == (b.c == NIL), "an init");
+        require_match(m, a.c != NIL || b.c == NIL, "an init");
+        a.c = b.c == NIL ? NIL
+                         : a.c; /* blockize has moved ours out; the checker says whether a second does harm */
         match_allocations(m, a.a, b.a);
         match(m, a.b, b.b);
         match(m, a.d, b.d);

@@ -198,10 +198,11 @@ static void transform_layout(Schedule *s)
     Id buffer = argument_operand(s, block).buffer;
     IndexMap map = argument_map(s, "index_map");
     Node node = ir_get(s->ir, buffer);
-    if (node.b != NIL && list_length(s->ir, node.b) == list_length(s->ir, node.a) &&
+    bool is_parameter = ids_contain(list_items(s, ir_get(s->ir, schedule_function(s)).a), buffer);
+    if (is_parameter && node.b != NIL && list_length(s->ir, node.b) == list_length(s->ir, node.a) &&
         buffer_rank(s->ir, buffer) > 1)
-        refuse(s, block, "dense", "%s has strides of its own", ir_text(s->ir, buffer));
-    if (!ids_contain(list_items(s, ir_get(s->ir, schedule_function(s)).a), buffer))
+        refuse(s, block, "dense", "the parameter %s has strides of its own", ir_text(s->ir, buffer));
+    if (!is_parameter)
         require_intermediate(s, block, buffer);
 
     Relayout layout = {

@@ -23,6 +23,14 @@ def applied(trace, *options, program=DENSE):
 
 
 @test
+def an_extent_past_64_bits_is_a_limit():
+    nest = "for i, j in T.grid(T.int64(1099511627776), T.int64(1099511627776)):"
+    program = function(f'{nest}\n    with T.sblock("B"):\n        B[0] = T.float32(1)', "B: T.Buffer((1,))")
+    answer = applied('i, j = sch.get_loops("B")\nsch.fuse(i, j)\n', program=program)
+    assert answer["verdict"] == "unknown" and "64 bits" in answer["message"], answer
+
+
+@test
 def both_forms_of_a_trace_give_one_program():
     printed = """
 def apply_trace(sch: s_tir.Schedule) -> None:

@@ -81,16 +81,23 @@ def the_description_must_equal_the_block():
         ("X[vi, vk]", 'T.Cast("float32", T.Cast("float16", X[vi, vk]))', "their form"),
         ("grid(4, 4)", "grid(4, 2)", "a range"),
         ('"SR"', '"SS"', "a kind"),
-        (
-            "        Y[vi] =",
-            "        with T.init():\n            Y[vi] = T.float32(0)\n        Y[vi] =",
-            "an init",
-        ),
     ]:
         answer = tensorized(DESCRIPTION.replace(old, new))
         assert answer["rule"] == "tensorize.description", answer
         assert words in answer["message"], answer
     assert "scope" in tensorized(parameters=PARAMETERS.replace("(4,),", '(4,), scope="shared",'))["message"]
+
+
+@test
+def an_intrinsic_with_an_init_must_do_the_whole_sum_from_the_same_start():
+    def starting(value, width):
+        init = f"        with T.init():\n            Y[vi] = T.float32({value})\n        Y[vi] ="
+        body = DESCRIPTION.replace("        Y[vi] =", init).replace("(4, 4)", f"(4, {width})")
+        trace = TRACE.replace("(k, [None, 4])", f"(k, [None, {width}])")
+        return tensorized(body, body, PARAMETERS.replace("(4, 4)", f"(4, {width})"), trace)
+
+    assert starting(5, 8)["checked"] == "proved"
+    assert starting(0, 8)["rule"] == starting(5, 4)["rule"] == "tensorize.result"
 
 
 @test

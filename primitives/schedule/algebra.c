@@ -158,7 +158,7 @@ Id expression_of(Schedule *s, Term *term, Dtype type)
 {
     Id expression = expressed(s, term, type);
     if (expression == ERR)
-        refuse(s, NULL, "integer", "an index or an extent does not fit in 64 bits");
+        schedule_stop(s, REPLAY_UNDECIDED, "an index or an extent does not fit in 64 bits");
     return expression;
 }
 

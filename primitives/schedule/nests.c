@@ -43,14 +43,18 @@ Id shadow_nest(Schedule *s, int64_t name, const Site *model, Sites loops, Id bod
     }
     IdList kept = {0};
     IdList dropped = {0};
+    Id predicate = model->block.predicate;
     for (int i = 0; i < loops.count; i++) {
         Id variable = loops.at[i]->loop.variable;
         if (mentions(s, block.iterators, variable))
             PUSH(s->pool, kept, variable);
+        else if (is_constant(s, loops.at[i]->loop.extent, 1) &&
+                 ir_get(s->ir, loops.at[i]->loop.start).op == OP_INT)
+            predicate = substitute_one(s, predicate, variable, loops.at[i]->loop.start);
         else
             PUSH(s->pool, dropped, variable);
     }
-    block.predicate = condition_without(s, model->block.predicate, dropped);
+    block.predicate = condition_without(s, predicate, dropped);
     Id nest = make_nest(s, kept, block_make(s->ir, block_declared(s, block)), block.at);
     return statement_copy_keeping(s, nest, name);
 }

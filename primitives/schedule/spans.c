@@ -84,15 +84,28 @@ static IndexSpan span_of_operation(Schedule *s, const Relaxation *relaxation, No
     }
 }
 
-/* A conjunct `expression < bound` caps the span. */
+/* Whether one side of a comparison is the expression, and the other stays the same while it varies. */
+static bool bounds(Schedule *s, const Relaxation *relaxation, Id side, Id other_side, Id expression)
+{
+    return dtype_is_integer(type_of(s, side)) && !mentions_any(s, other_side, relaxation->variables) &&
+           as_term(s, side) == as_term(s, expression);
+}
+
+/* A conjunct that compares the expression with a bound cuts the span. */
 static IndexSpan narrowed(Schedule *s, const Relaxation *relaxation, Id expression, IndexSpan span)
 {
     IdList conjuncts = conjuncts_of(s, relaxation->guard);
     for (int i = 0; span.lo && i < conjuncts.count; i++) {
         Node test = ir_get(s->ir, conjuncts.at[i]);
-        if (test.op == OP_LT && dtype_is_integer(type_of(s, test.a)) &&
-            !mentions_any(s, test.b, relaxation->variables) && as_term(s, test.a) == as_term(s, expression))
-            span.hi = lesser(s, span.hi, term_offset(schedule_terms(s), as_term(s, test.b), -1));
+        bool rises = test.op == OP_LT || test.op == OP_LE;
+        if (!rises && test.op != OP_GT && test.op != OP_GE)
+            continue;
+        Id low = rises ? test.a : test.b, high = rises ? test.b : test.a;
+        int gap = test.op == OP_LT || test.op == OP_GT;
+        if (bounds(s, relaxation, low, high, expression))
+            span.hi = lesser(s, span.hi, term_offset(schedule_terms(s), as_term(s, high), -gap));
+        else if (bounds(s, relaxation, high, low, expression))
+            span.lo = greater(s, span.lo, term_offset(schedule_terms(s), as_term(s, low), gap));
     }
     return span;
 }
