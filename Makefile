@@ -110,13 +110,13 @@ bench: all $(TOOLS)
 
 # The same program, but for primitives whose side conditions `fuzz --force` can switch off. Code that goes on
 # past a refusal was never meant to, hence -w.
-PRIMITIVE_OBJECTS = $(filter $(BUILD)/primitives/%,$(LIBRARY_OBJECTS))
+PRIMITIVE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard primitives/*.c primitives/schedule/*.c))
 $(BUILD)/waivable/%.o: %.c $(BUILD)/%.o
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -DTIRPROOF_WAIVABLE -O0 -w -c $< -o $@
 
-$(BUILD)/waivable/tirproof: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(filter-out $(PRIMITIVE_OBJECTS),$(LIBRARY_OBJECTS)) \
-		$(PRIMITIVE_OBJECTS:$(BUILD)/%=$(BUILD)/waivable/%)
+$(BUILD)/waivable/tirproof: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(PRIMITIVE_OBJECTS:$(BUILD)/%=$(BUILD)/waivable/%) \
+		$(BUILD)/libtirproof.a
 	$(LINK)
 
 waivable: $(BUILD)/waivable/tirproof

@@ -5,9 +5,10 @@ static const Option against = {"against", "COMMAND",
 static const Option python = {"python", "PROGRAM", "the interpreter that has TVM (default: python3)"};
 static const Option compiled = {"compiled", NULL, "also compare compiled code with the interpreter"};
 static const Option cross_check = {"cross-check", NULL,
-                                   "also ask the prover, as is done on our own primitives"};
+                                   "also ask the prover; without --against, make every step as apply does"};
 static const Option unproved = {"unproved", NULL, "also report steps that are neither proved nor refuted"};
-static const Option force = {"force", NULL, "audit our own refusals, by forcing the steps through"};
+static const Option force = {"force", NULL,
+                             "audit our own refusals: force them through, or compare with --against"};
 static const Option kernel = {"kernel", NULL,
                               "also report steps of ours that the kernel proves and a run refutes"};
 static const Option timeout = {"timeout", "SECONDS",

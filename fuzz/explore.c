@@ -7,15 +7,18 @@
 #include <string.h>
 #include <time.h>
 
-/* In percent, but for the first four. */
+/* In percent, but for the first five. */
 enum {
     HARD_SECONDS = 1,
     DRAWS = 120,
     DEEPEST = 6,
     FOCUS_WEIGHT = 12,
+    MOST_FORCED = 3,
     GO_ON = 60,
     START_OVER = 35,
     AIMED = 60,
+    PRELUDES = 35,
+    THEMED = 70,
     COSTLY = 10
 };
 
@@ -26,7 +29,7 @@ typedef struct {
     Chance chance;
     bool is_too_hard; /* what slows one proof down slows nearly all for the same program */
     ARRAY(const Snapshot *) fertile;
-    Lookup seen;                                     /* requests, and the programs that they gave */
+    Lookup seen; /* requests, and the programs or refusals that they gave */
     int pairs[TRANSFORM_COUNT + 1][TRANSFORM_COUNT]; /* how often one instruction has followed another */
 } Explorer;
 
@@ -41,6 +44,8 @@ static const Transform *transform_choose(Explorer *x, const Snapshot *from)
 {
     if (x->expedition->only && chance_percent(&x->chance, AIMED))
         return x->expedition->only;
+    if (x->expedition->only && chance_percent(&x->chance, PRELUDES))
+        return transform_prelude(&x->chance, x->expedition->only);
     int previous = from->parent ? (int)(transform_named(move_instruction(x->pool, from->move)) - transforms)
                                 : TRANSFORM_COUNT;
     int first = (int)(x->number % TRANSFORM_COUNT),
@@ -87,12 +92,22 @@ static const char *specimen_report(Explorer *x, Specimen specimen)
     if (error || !journal_wants(journal, key, x->number))
         return error;
     Pool *scratch = pool_new(x->pool);
-    json_t *record = specimen_record(scratch, lab, specimen_reduce(scratch, lab, specimen));
+    bool is_plain = specimen.symptom.kind == SYMPTOM_SENSELESS || specimen.symptom.kind == SYMPTOM_MASKED;
+    json_t *record =
+        specimen_record(scratch, lab, is_plain ? specimen : specimen_reduce(scratch, lab, specimen));
     if (lab->adapter && lab->adapter->failure[0])
         return lab->adapter->failure;
     error = journal_add_finding(x->pool, journal, (Entry){key, x->number, record});
     pool_free(scratch);
     return error;
+}
+
+/* Forcing costs a process each time. */
+static bool is_forced_enough(Explorer *x, const Snapshot *refused)
+{
+    const char *condition = refused->reply.reason;
+    return x->expedition->lab->forces &&
+           (*lookup_name(x->pool, &x->seen, condition, strlen(condition)))++ >= MOST_FORCED;
 }
 
 static const char *step_try(Explorer *x, Effort *effort)
@@ -109,7 +124,7 @@ static const char *step_try(Explorer *x, Effort *effort)
         return lab->adapter && lab->adapter->failure[0] ? lab->adapter->failure : NULL;
     effort->steps++;
     bool is_off_target = x->expedition->only && transform != x->expedition->only;
-    if (is_off_target && next->reply.status == REPLY_REFUSED)
+    if (next->reply.status == REPLY_REFUSED && (is_off_target || is_forced_enough(x, next)))
         return NULL;
     if (next->reply.status == REPLY_ACCEPTED && !is_first_sight(x, next->reply.program))
         return NULL;
@@ -131,7 +146,9 @@ const char *program_explore(Pool *pool, const Expedition *expedition, long long 
 {
     Explorer *x = NEW(pool, Explorer, 1);
     *x = (Explorer){pool, expedition, number, .chance = chance_of(expedition->seed, (uint64_t)number)};
-    const char *text = program_generate(pool, &x->chance), *error = NULL;
+    const Transform *focus = expedition->only ? expedition->only : &transforms[number % TRANSFORM_COUNT];
+    Order order = {chance_percent(&x->chance, THEMED) ? focus->themes : 0, !expedition->lab->adapter};
+    const char *text = program_generate(pool, &x->chance, order), *error = NULL;
     const Snapshot *root = snapshot_start(pool, text);
     if (!root)
         return pool_format(pool, "a bug in tirproof: program %lld cannot be read\n%s", number, text);

@@ -1,157 +1,23 @@
 #include "fuzz/instructions.h"
 
 #include "fuzz/draft.h"
+#include "fuzz/proposal.h"
+#include "spec/forms.h"
 
 #include <string.h>
 
-struct Proposal {
-    Pool *pool;
-    Chance *chance;
-    const Outline *outline;
-    const Ir *ir;
-    const Outlined *block; /* what the request is about */
-    int loop;              /* one of its loops */
-    bool lacks_something;
-};
+enum { ATTEMPTS = 4 };
 
-enum { MOST_LISTED = 8, ATTEMPTS = 4, WILD = 3 /* percent of requests that are plainly illegal */ };
-
-#define TEXT(...) pool_format(p->pool, __VA_ARGS__)
-#define ONE_OF(...) PICK(p->chance, const char *, __VA_ARGS__)
-
-static bool percent(Proposal *p, int chance)
+static const char *any_loop(Proposal *p)
 {
-    return chance_percent(p->chance, chance);
+    const Outlined *block = any_block(p);
+    return loop_mention(p, block, below(p, block->loops.count));
 }
 
-static int below(Proposal *p, int count)
+/* Mostly one that is around the block. */
+static const char *near_loop(Proposal *p)
 {
-    p->lacks_something |= count <= 0;
-    return chance_below(p->chance, count);
-}
-
-static const char *block_text(Proposal *p, const Outlined *block)
-{
-    return TEXT("@{%s}", block->name);
-}
-
-static const char *loop_text(Proposal *p, const Outlined *block, int loop)
-{
-    p->lacks_something |= loop >= block->loops.count;
-    return TEXT("@{%s}%d", block->name, loop);
-}
-
-static const char *the_block(Proposal *p)
-{
-    return block_text(p, p->block);
-}
-
-static const char *the_loop(Proposal *p)
-{
-    return loop_text(p, p->block, p->loop);
-}
-
-static int the_extent(Proposal *p)
-{
-    int64_t extent = p->block->loops.count ? loop_constant_extent(p->ir, p->block->loops.at[p->loop]) : 0;
-    return extent > 0 && extent < 1000 ? (int)extent : 4;
-}
-
-static const Outlined *any_block(Proposal *p)
-{
-    return &p->outline->blocks.at[below(p, p->outline->blocks.count)];
-}
-
-/* A consumer or a producer of the block, and now and then a stranger. */
-static const Outlined *neighbour(Proposal *p, bool consumer)
-{
-    int count = p->outline->blocks.count, start = below(p, count);
-    for (int i = 0; i < count; i++) {
-        const Outlined *other = &p->outline->blocks.at[(start + i) % count];
-        if (consumer ? outlined_feeds(p->block, other) : outlined_feeds(other, p->block))
-            return percent(p, 92) ? other : any_block(p);
-    }
-    p->lacks_something |= percent(p, 90);
-    return any_block(p);
-}
-
-static int iterator_count(Proposal *p)
-{
-    int count = list_length(p->ir, ir_get(p->ir, p->block->id).a);
-    p->lacks_something |= count > MOST_LISTED;
-    return count > MOST_LISTED ? 0 : count;
-}
-
-static void require_reduction(Proposal *p)
-{
-    if (ir_get(p->ir, ir_get(p->ir, p->block->id).c).c == NIL)
-        p->lacks_something |= percent(p, 95);
-}
-
-/* An index into the block's reads or writes, and that buffer's rank. */
-static int buffer_choose(Proposal *p, bool written, int *rank)
-{
-    Nodes buffers = written ? p->block->writes : p->block->reads;
-    int index = below(p, buffers.count);
-    if (rank)
-        *rank = buffers.count ? list_length(p->ir, ir_get(p->ir, buffers.at[index]).a) : 0;
-    return !rank && percent(p, WILD) ? buffers.count : index;
-}
-
-static const char *scope(Proposal *p)
-{
-    return ONE_OF("\"global\"", "\"global\"", "\"shared\"", "\"local\"");
-}
-
-static const char *maybe_without_units(Proposal *p)
-{
-    return percent(p, 15) ? ", preserve_unit_iters=False" : "";
-}
-
-static const char *order_text(Proposal *p, int count, const char *prefix)
-{
-    int order[MOST_LISTED];
-    Draft list = {.pool = p->pool};
-    chance_order(p->chance, order, count);
-    for (int i = 0; i < count; i++)
-        draft_list(&list, TEXT("%s%d", prefix, order[i]));
-    return draft_text(&list);
-}
-
-/* Mostly one to one. `may_drop` admits maps that leave a parameter out. */
-static const char *index_map(Proposal *p, int rank, bool may_drop)
-{
-    p->lacks_something |= rank < 1 || rank > MOST_LISTED;
-    if (p->lacks_something)
-        return "";
-    int odd = below(p, rank), factor = 2 + below(p, 3), form = below(p, 12);
-    Draft parameters = {.pool = p->pool}, results = {.pool = p->pool};
-    for (int i = 0; i < rank; i++) {
-        const char *x = TEXT("x%d", i), *next = TEXT("x%d", (i + 1) % rank);
-        draft_list(&parameters, x);
-        if (i != odd) {
-            if (!(form == 6 && i == (odd + 1) % rank))
-                draft_list(&results, x);
-            continue;
-        }
-        switch (form) {
-        case 0:
-        case 1: draft_list(&results, TEXT("%s // %d, %s %% %d", x, factor, x, factor)); break;
-        case 2: draft_list(&results, TEXT("%s %% %d, %s // %d", x, factor, x, factor)); break;
-        case 3: draft_list(&results, TEXT("%s + %d", x, factor - 1)); break;
-        case 4: draft_list(&results, TEXT("%s %s", x, ONE_OF("* 2", "// 2", "% 2", "% 4"))); break;
-        case 5: draft_list(&results, TEXT("%d - %s", 2 * factor - 1, x)); break;
-        case 6:
-            draft_list(&results, TEXT("%s * %d + %s", x, PICK(p->chance, int, 2, 3, 4, 4, 5, 6, 8), next));
-            break;
-        case 7: draft_list(&results, TEXT("%s + %s", x, next)); break;
-        default:
-            if (!may_drop || rank == 1 || form > 9)
-                draft_list(&results, x);
-        }
-    }
-    const char *body = form >= (may_drop ? 10 : 8) ? order_text(p, rank, "x") : draft_text(&results);
-    return TEXT("lambda %s: (%s,)", draft_text(&parameters), body);
+    return percent(p, 2 * WILD) ? any_loop(p) : the_loop(p);
 }
 
 static const char *on_block(Proposal *p)
@@ -171,25 +37,26 @@ static const char *on_either(Proposal *p)
 
 static const char *on_producer(Proposal *p)
 {
-    neighbour(p, true);
+    any_neighbour(p, true);
     return on_block(p);
 }
 
 static const char *on_consumer(Proposal *p)
 {
-    neighbour(p, false);
+    any_neighbour(p, false);
     return on_block(p);
-}
-
-static const char *on_reduction(Proposal *p)
-{
-    require_reduction(p);
-    return TEXT("block=%s, loop=%s", the_block(p), the_loop(p));
 }
 
 static const char *on_block_and_loop(Proposal *p)
 {
-    return TEXT("block=%s, loop=%s", the_block(p), the_loop(p));
+    const char *block = the_block(p);
+    return TEXT("block=%s, loop=%s", block, near_loop(p));
+}
+
+static const char *on_reduction(Proposal *p)
+{
+    wants_reduction(p);
+    return on_block_and_loop(p);
 }
 
 static const char *for_split(Proposal *p)
@@ -198,65 +65,70 @@ static const char *for_split(Proposal *p)
     const char *factors =
         ONE_OF(TEXT("None, %d", factor), TEXT("None, %d", factor), TEXT("%d, None", factor),
                TEXT("None, 2, %d", factor), TEXT("%d, %d", factor, extent / factor + (factor & 1)));
-    if (percent(p, WILD))
-        factors = ONE_OF("None, 0", "None, -2", "-2, -2", "None, None", "");
+    if (is_wild(p))
+        factors = ONE_OF("None, 0", "None, -2", "-2, -2", "None, None", "", "None, 4294967298",
+                         "None, 1099511627776, 1099511627776");
     return TEXT("loop=%s, factors=[%s]%s", the_loop(p), factors, maybe_without_units(p));
 }
 
 static const char *for_partition(Proposal *p)
 {
     int first = 1 + below(p, the_extent(p));
-    const char *rest = ONE_OF("None", "None", "1, None", "1");
+    const char *rest =
+        is_wild(p) ? ONE_OF("None, None", "0, None", "-1, None") : ONE_OF("None", "None", "1, None", "1");
     return TEXT("loop=%s, factors=[%d, %s]", the_loop(p), first, rest);
 }
 
 static const char *any_two_loops(Proposal *p)
 {
-    const Outlined *other = any_block(p);
-    return TEXT("%s, %s", the_loop(p), loop_text(p, other, below(p, other->loops.count)));
+    return percent(p, 10) ? "" : TEXT("%s, %s", the_loop(p), any_loop(p));
 }
 
 static const char *for_fuse(Proposal *p)
 {
-    if (percent(p, WILD))
+    if (is_wild(p))
         return any_two_loops(p);
     int first = below(p, p->block->loops.count - 1);
     const char *third = first + 2 < p->block->loops.count && percent(p, 30)
-                            ? TEXT(", %s", loop_text(p, p->block, first + 2))
+                            ? TEXT(", %s", loop_mention(p, p->block, first + 2))
                             : "";
-    return TEXT("%s, %s%s%s", loop_text(p, p->block, first), loop_text(p, p->block, first + 1), third,
+    return TEXT("%s, %s%s%s", loop_mention(p, p->block, first), loop_mention(p, p->block, first + 1), third,
                 maybe_without_units(p));
 }
 
 static const char *for_reorder(Proposal *p)
 {
-    if (percent(p, WILD))
+    if (is_wild(p))
         return any_two_loops(p);
     int count = p->block->loops.count, inner = 1 + below(p, count - 1), outer = below(p, inner);
     if (count > 2 && count <= MOST_LISTED && percent(p, 40))
-        return order_text(p, count, the_block(p));
-    return TEXT("%s, %s", loop_text(p, p->block, inner), loop_text(p, p->block, outer));
+        return order_text(p, count, block_mention(p, p->block));
+    return TEXT("%s, %s", loop_mention(p, p->block, inner), loop_mention(p, p->block, outer));
 }
 
 static const char *for_merge(Proposal *p)
 {
+    if (is_wild(p))
+        return any_two_loops(p);
     const Outlined *other = any_block(p);
     p->lacks_something |= other == p->block || (other < p->block && percent(p, 80));
-    return TEXT("%s, %s", the_loop(p), loop_text(p, other, p->loop));
+    return TEXT("%s, %s", the_loop(p), loop_mention(p, other, p->loop));
 }
 
 static const char *for_bind(Proposal *p)
 {
     return TEXT("loop=%s, thread_axis=\"%s\"", the_loop(p),
-                ONE_OF("threadIdx.x", "threadIdx.x", "threadIdx.y", "blockIdx.x", "vthread.x"));
+                is_wild(p) ? "threadIdx.w"
+                           : ONE_OF("threadIdx.x", "threadIdx.x", "threadIdx.y", "blockIdx.x", "vthread.x"));
 }
 
 static const char *moved_to(Proposal *p, bool consumer)
 {
-    const Outlined *host = neighbour(p, consumer);
-    const char *loop = loop_text(p, host, below(p, host->loops.count));
-    return TEXT("block=%s, loop=%s%s", the_block(p), loop,
-                ONE_OF("", "", "", "", ", preserve_unit_loops=True", ", index=-2", ", index=0"));
+    const Outlined *host = any_neighbour(p, consumer);
+    const char *loop = loop_mention(p, host, below(p, host->loops.count));
+    const char *option =
+        ONE_OF("", "", "", "", ", preserve_unit_loops=True", ", index=-2", ", index=0", ", index=1");
+    return TEXT("block=%s, loop=%s%s", the_block(p), loop, option);
 }
 
 static const char *for_compute_at(Proposal *p)
@@ -272,8 +144,9 @@ static const char *for_reverse_compute_at(Proposal *p)
 static const char *staged(Proposal *p, bool written)
 {
     int index = buffer_choose(p, written, NULL);
-    return TEXT("block=%s, %s_buffer_index=%d, storage_scope=%s", the_block(p), written ? "write" : "read",
-                index, scope(p));
+    const char *block = the_block(p);
+    return TEXT("block=%s, %s_buffer_index=%d, storage_scope=%s", block, written ? "write" : "read", index,
+                any_scope(p));
 }
 
 static const char *cached(Proposal *p, bool written)
@@ -281,9 +154,10 @@ static const char *cached(Proposal *p, bool written)
     const char *arguments = staged(p, written);
     if (percent(p, 75))
         return arguments;
-    const Outlined *other = written ? neighbour(p, true) : any_block(p);
+    const Outlined *other = written ? any_neighbour(p, true) : any_block(p);
     return TEXT("%s, consumer_blocks=[%s%s]", arguments,
-                written || other == p->block ? "" : TEXT("%s, ", the_block(p)), block_text(p, other));
+                written || other == p->block ? "" : TEXT("%s, ", block_mention(p, p->block)),
+                block_mention(p, other));
 }
 
 static const char *for_cache_read(Proposal *p)
@@ -303,18 +177,20 @@ static const char *for_cache_inplace(Proposal *p)
 
 static const char *for_read_at(Proposal *p)
 {
-    return TEXT("loop=%s, %s", the_loop(p), staged(p, false));
+    const char *loop = near_loop(p);
+    return TEXT("loop=%s, %s", loop, staged(p, false));
 }
 
 static const char *for_write_at(Proposal *p)
 {
-    return TEXT("loop=%s, %s", the_loop(p), staged(p, true));
+    const char *loop = near_loop(p);
+    return TEXT("loop=%s, %s", loop, staged(p, true));
 }
 
 static const char *reindexed(Proposal *p, bool written)
 {
     const char *arguments = staged(p, written);
-    return TEXT("%s, index_map=%s", arguments, index_map(p, iterator_count(p), true));
+    return TEXT("%s, index_map=%s", arguments, any_index_map(p, the_iterator_count(p), true));
 }
 
 static const char *for_reindex_cache_read(Proposal *p)
@@ -339,23 +215,26 @@ static const char *for_reindex(Proposal *p)
     return on_buffer(p, NULL);
 }
 
-/* A parameter's layout is the caller's business, so only allocated buffers are transformed. */
+/* A parameter's layout is the caller's business, so one is asked for only if its strides forbid it. */
 static const char *for_transform_layout(Proposal *p)
 {
     int rank, index = buffer_choose(p, true, &rank);
     if (p->lacks_something)
         return "";
     Id buffer = p->block->writes.at[index];
-    p->lacks_something |= outline_has_parameter(p->outline, p->block->writes);
-    const char *map = index_map(p, rank, false),
+    p->lacks_something |=
+        outline_has_parameter(p->outline, p->block->writes) && ir_get(p->ir, buffer).b == NIL;
+    const char *map = any_index_map(p, rank, false),
                *zero = dtype_is_float(ir_get(p->ir, buffer).type) ? "0.0" : "0";
+    if (percent(p, 2 * WILD))
+        zero = ONE_OF("0.5", "lambda a, b, c, d, e: e");
     return TEXT("block=%s, buffer=(\"write\", %d), index_map=%s%s", the_block(p), index, map,
                 percent(p, 40) ? TEXT(", pad_value=%s", zero) : "");
 }
 
 static const char *for_block_layout(Proposal *p)
 {
-    return TEXT("block=%s, index_map=%s", the_block(p), index_map(p, iterator_count(p), false));
+    return TEXT("block=%s, index_map=%s", the_block(p), any_index_map(p, the_iterator_count(p), false));
 }
 
 static const char *for_cache_index(Proposal *p)
@@ -365,29 +244,34 @@ static const char *for_cache_index(Proposal *p)
 
 static const char *for_epilogue(Proposal *p)
 {
-    require_reduction(p);
-    return TEXT("reduction_block=%s, epilogue_block=%s", the_block(p), block_text(p, neighbour(p, true)));
+    wants_reduction(p);
+    return TEXT("reduction_block=%s, epilogue_block=%s", the_block(p),
+                block_mention(p, any_neighbour(p, true)));
 }
 
 static const char *for_rfactor(Proposal *p)
 {
-    require_reduction(p);
+    wants_reduction(p);
     int loop = percent(p, 50) && p->block->loops.count ? p->block->loops.count - 1 : p->loop;
-    return TEXT("loop=%s, factor_axis=%d", loop_text(p, p->block, loop), PICK(p->chance, int, 0, 0, 1, -1));
+    return TEXT("loop=%s, factor_axis=%d", loop_mention(p, p->block, loop),
+                is_wild(p) ? PICK(p->chance, int, 5, -6) : PICK(p->chance, int, 0, 0, 1, -1));
 }
 
 static const char *for_blockize(Proposal *p)
 {
     if (percent(p, 70))
         return TEXT("target=%s%s", the_loop(p), maybe_without_units(p));
+    if (percent(p, 25))
+        return TEXT("target=[%s]", the_block(p));
     const Outlined *other = any_block(p);
     p->lacks_something |= other <= p->block;
-    return TEXT("target=[%s, %s]", the_block(p), block_text(p, other));
+    return TEXT("target=[%s, %s]", the_block(p), block_mention(p, other));
 }
 
 static const char *for_tensorize(Proposal *p)
 {
-    bool reduces = ir_get(p->ir, ir_get(p->ir, p->block->id).c).c != NIL;
+    Block block = block_of(p->ir, p->block->id);
+    bool reduces = block.init != NIL;
     if (p->block->loops.count <= reduces) {
         p->lacks_something = true;
         return "";
@@ -395,23 +279,25 @@ static const char *for_tensorize(Proposal *p)
     p->loop = p->block->loops.count - 1;
     int width = the_extent(p);
     p->loop -= reduces;
-    const char *name = reduces ? TEXT("sum_%d_%d", the_extent(p), width)
+    const char *name = reduces ? TEXT("%s_%d_%d", ONE_OF("sum", "add"), the_extent(p), width)
                                : TEXT("%s_%d", percent(p, 70) ? "copy" : "next", width);
-    return TEXT("block_or_loop=%s, tensor_intrin=\"fuzz_%s\"", the_loop(p), name);
+    return TEXT("block_or_loop=%s, tensor_intrin=\"%s_%s\"", the_loop(p), is_wild(p) ? "absent" : "fuzz",
+                name);
 }
 
 static const char *for_pad_einsum(Proposal *p)
 {
     Draft padding = {.pool = p->pool};
-    for (int i = iterator_count(p); i > 0; i--)
-        draft_list(&padding, ONE_OF("1", "1", "2", "3", "4"));
+    for (int i = the_iterator_count(p) + is_wild(p); i > 0; i--)
+        draft_list(&padding, is_wild(p) ? ONE_OF("0", "-2", "4294967298") : ONE_OF("1", "1", "2", "3", "4"));
     return TEXT("block=%s, padding=[%s]", the_block(p), draft_text(&padding));
 }
 
 static const char *for_rolling_buffer(Proposal *p)
 {
-    const Outlined *consumer = neighbour(p, true);
-    p->lacks_something |= !consumer->loops.count || nodes_find(p->block->loops, consumer->loops.at[0]) < 0;
+    const Outlined *consumer = any_neighbour(p, true);
+    if (!consumer->loops.count || nodes_find(p->block->loops, consumer->loops.at[0]) < 0)
+        p->lacks_something |= percent(p, 99);
     return TEXT("block=%s, write_buffer_index=0", the_block(p));
 }
 
@@ -423,36 +309,41 @@ static const char *on_output(Proposal *p, int *rank)
 static const char *for_set_scope(Proposal *p)
 {
     const char *output = on_output(p, NULL);
-    return TEXT("%s, storage_scope=%s", output, scope(p));
+    return TEXT("%s, storage_scope=%s", output, any_scope(p));
 }
 
 static const char *for_set_dtype(Proposal *p)
 {
     const char *output = on_output(p, NULL);
-    return TEXT("%s, dtype=\"%s\"", output, ONE_OF("float16", "float64", "int32"));
+    return TEXT("%s, dtype=\"%s\"", output, is_wild(p) ? "float13" : ONE_OF("float16", "float64", "int32"));
 }
 
 static const char *for_storage_align(Proposal *p)
 {
     int rank;
     const char *output = on_output(p, &rank);
-    int axis = below(p, rank + 1) - 1;
-    return TEXT("%s, axis=%d, factor=4, offset=%d", output, axis, below(p, 3));
+    int axis = is_wild(p) ? rank : below(p, rank + 1) - 1, factor = is_wild(p) ? 0 : 4;
+    return TEXT("%s, axis=%d, factor=%d, offset=%d", output, axis, factor, below(p, 3));
 }
 
 static const char *for_iterator_order(Proposal *p)
 {
-    return TEXT("block=%s, new_order=[%s]", the_block(p), order_text(p, iterator_count(p), ""));
+    const char *order = is_wild(p) ? ONE_OF("0, 0", "1", "0, 5") : order_text(p, the_iterator_count(p), "");
+    return TEXT("block=%s, new_order=[%s]", the_block(p), order);
 }
 
 static const char *for_unannotate(Proposal *p)
 {
-    return TEXT("%s, ann_key=\"pragma_auto_unroll_max_step\"", on_either(p));
+    bool is_loop = p->block->loops.count && loop_of(p->ir, p->block->loops.at[p->loop]).attributes != NIL;
+    if (!is_loop && block_of(p->ir, p->block->id).attributes == NIL)
+        p->lacks_something |= percent(p, 90);
+    return TEXT("block_or_loop=%s, ann_key=\"" INERT_KEY "\"", is_loop ? the_loop(p) : the_block(p));
 }
 
 static const char *for_annotate(Proposal *p)
 {
-    return TEXT("%s, ann_val=16", for_unannotate(p));
+    const char *key = percent(p, 25) ? "buffer_dim_align" : INERT_KEY;
+    return TEXT("%s, ann_key=\"%s\", ann_val=16", on_either(p), key);
 }
 
 static const char *for_hiding(Proposal *p)
@@ -469,54 +360,68 @@ static const char *for_buffer_access(Proposal *p)
     Draft names = {.pool = p->pool};
     for (int i = 0; i < rank; i++)
         draft_list(&names, TEXT("x%d", i));
-    p->lacks_something |= !rank || rank != iterator_count(p);
-    return TEXT("%s, buf_type=\"write\", gen_new_ranges=lambda %s: (%s,)", output, draft_text(&names),
-                draft_text(&names));
+    p->lacks_something |= !rank || rank != the_iterator_count(p);
+    return TEXT("%s, buf_type=\"write\", gen_new_ranges=lambda %s: (%s%s,)", output, draft_text(&names),
+                draft_text(&names), percent(p, 20) ? ONE_OF(" + 1", ", 0") : "");
 }
 
 const Transform transforms[TRANSFORM_COUNT] = {
-    {"add_unit_loop", "AddUnitLoop", on_either, 2, 30, false},
-    {"annotate", "Annotate", for_annotate, 1, 30, false},
-    {"annotate_buffer_access", "AnnotateBufferAccess", for_buffer_access, 1, 0, true},
-    {"bind", "Bind", for_bind, 6, 50, false},
-    {"blockize", "Blockize", for_blockize, 8, 40, false},
-    {"cache_index", "CacheIndex", for_cache_index, 4, 20, false},
-    {"cache_inplace", "CacheInplace", for_cache_inplace, 4, 30, false},
-    {"cache_read", "CacheRead", for_cache_read, 7, 40, false},
-    {"cache_write", "CacheWrite", for_cache_write, 7, 40, false},
-    {"compute_at", "ComputeAt", for_compute_at, 20, 90, false},
-    {"compute_inline", "ComputeInline", on_producer, 6, 40, false},
-    {"decompose_padding", "DecomposePadding", on_block_and_loop, 5, 40, false},
-    {"decompose_reduction", "DecomposeReduction", on_reduction, 8, 60, false},
-    {"fuse", "Fuse", for_fuse, 7, 70, false},
-    {"fuse_reduction_epilogue", "FuseReductionEpilogue", for_epilogue, 8, 30, false},
-    {"loop_partition", "LoopPartition", for_partition, 4, 30, false},
-    {"merge", "Merge", for_merge, 6, 70, false},
-    {"pad_einsum", "PadEinsum", for_pad_einsum, 5, 30, false},
-    {"parallel", "Parallel", on_loop, 5, 40, false},
-    {"read_at", "ReadAt", for_read_at, 4, 20, false},
-    {"reindex", "ReIndex", for_reindex, 5, 25, false},
-    {"reindex_cache_read", "ReindexCacheRead", for_reindex_cache_read, 5, 20, false},
-    {"reindex_cache_write", "ReindexCacheWrite", for_reindex_cache_write, 5, 20, false},
-    {"reorder", "Reorder", for_reorder, 7, 70, false},
-    {"reorder_block_iter_var", "ReorderBlockIterVar", for_iterator_order, 2, 40, false},
-    {"reverse_compute_at", "ReverseComputeAt", for_reverse_compute_at, 14, 80, false},
-    {"reverse_compute_inline", "ReverseComputeInline", on_consumer, 8, 40, false},
-    {"rfactor", "RFactor", for_rfactor, 8, 60, false},
-    {"rolling_buffer", "RollingBuffer", for_rolling_buffer, 24, 40, false},
-    {"set_scope", "SetScope", for_set_scope, 3, 30, false},
-    {"split", "Split", for_split, 12, 90, false},
-    {"storage_align", "StorageAlign", for_storage_align, 1, 15, false},
-    {"tensorize", "Tensorize", for_tensorize, 5, 20, false},
-    {"transform_block_layout", "TransformBlockLayout", for_block_layout, 6, 40, false},
-    {"transform_layout", "TransformLayout", for_transform_layout, 7, 40, false},
-    {"unannotate", "Unannotate", for_unannotate, 1, 10, false},
-    {"unroll", "Unroll", on_loop, 1, 20, false},
-    {"unsafe_hide_buffer_access", "UnsafeHideBufferAccess", for_hiding, 1, 0, true},
-    {"unsafe_set_dtype", "UnsafeSetDType", for_set_dtype, 1, 0, true},
-    {"vectorize", "Vectorize", on_loop, 3, 30, false},
-    {"write_at", "WriteAt", for_write_at, 4, 20, false},
+    {"add_unit_loop", "AddUnitLoop", on_either, 2, 30, THEME_NONE, false},
+    {"annotate", "Annotate", for_annotate, 1, 30, THEME_NONE, false},
+    {"annotate_buffer_access", "AnnotateBufferAccess", for_buffer_access, 1, 0, THEME_NONE, true},
+    {"bind", "Bind", for_bind, 6, 50, THEME_NONE, false},
+    {"blockize", "Blockize", for_blockize, 8, 40, THEME_NONE, false},
+    {"cache_index", "CacheIndex", for_cache_index, 4, 20, THEME_NONE, false},
+    {"cache_inplace", "CacheInplace", for_cache_inplace, 4, 30, THEME_UPDATE, false},
+    {"cache_read", "CacheRead", for_cache_read, 7, 40, THEME_NONE, false},
+    {"cache_write", "CacheWrite", for_cache_write, 7, 40, THEME_NONE, false},
+    {"compute_at", "ComputeAt", for_compute_at, 20, 90, THEME_NONE, false},
+    {"compute_inline", "ComputeInline", on_producer, 6, 40, THEME_WINDOW, false},
+    {"decompose_padding", "DecomposePadding", on_block_and_loop, 5, 40, THEME_PADDING, false},
+    {"decompose_reduction", "DecomposeReduction", on_reduction, 8, 60, THEME_REDUCTION, false},
+    {"fuse", "Fuse", for_fuse, 7, 70, THEME_NONE, false},
+    {"fuse_reduction_epilogue", "FuseReductionEpilogue", for_epilogue, 8, 30,
+     THEME_REDUCTION | THEME_EPILOGUE, false},
+    {"loop_partition", "LoopPartition", for_partition, 4, 30, THEME_NONE, false},
+    {"merge", "Merge", for_merge, 6, 70, THEME_NONE, false},
+    {"pad_einsum", "PadEinsum", for_pad_einsum, 5, 30, THEME_NONE, false},
+    {"parallel", "Parallel", on_loop, 5, 40, THEME_NONE, false},
+    {"read_at", "ReadAt", for_read_at, 4, 20, THEME_UPDATE, false},
+    {"reindex", "ReIndex", for_reindex, 5, 25, THEME_NONE, false},
+    {"reindex_cache_read", "ReindexCacheRead", for_reindex_cache_read, 5, 20, THEME_NONE, false},
+    {"reindex_cache_write", "ReindexCacheWrite", for_reindex_cache_write, 5, 20, THEME_NONE, false},
+    {"reorder", "Reorder", for_reorder, 7, 70, THEME_NONE, false},
+    {"reorder_block_iter_var", "ReorderBlockIterVar", for_iterator_order, 2, 40, THEME_NONE, false},
+    {"reverse_compute_at", "ReverseComputeAt", for_reverse_compute_at, 14, 80, THEME_NONE, false},
+    {"reverse_compute_inline", "ReverseComputeInline", on_consumer, 8, 40, THEME_WINDOW | THEME_UPDATE,
+     false},
+    {"rfactor", "RFactor", for_rfactor, 8, 60, THEME_REDUCTION | THEME_TUPLE, false},
+    {"rolling_buffer", "RollingBuffer", for_rolling_buffer, 24, 40, THEME_TILES, false},
+    {"set_scope", "SetScope", for_set_scope, 3, 30, THEME_NONE, false},
+    {"split", "Split", for_split, 12, 90, THEME_NONE, false},
+    {"storage_align", "StorageAlign", for_storage_align, 1, 15, THEME_NONE, false},
+    {"tensorize", "Tensorize", for_tensorize, 5, 20, THEME_COPY | THEME_REDUCTION, false},
+    {"transform_block_layout", "TransformBlockLayout", for_block_layout, 6, 40, THEME_NONE, false},
+    {"transform_layout", "TransformLayout", for_transform_layout, 7, 40, THEME_NONE, false},
+    {"unannotate", "Unannotate", for_unannotate, 1, 10, THEME_NONE, false},
+    {"unroll", "Unroll", on_loop, 1, 20, THEME_NONE, false},
+    {"unsafe_hide_buffer_access", "UnsafeHideBufferAccess", for_hiding, 1, 0, THEME_NONE, true},
+    {"unsafe_set_dtype", "UnsafeSetDType", for_set_dtype, 1, 0, THEME_NONE, true},
+    {"vectorize", "Vectorize", on_loop, 3, 30, THEME_NONE, false},
+    {"write_at", "WriteAt", for_write_at, 4, 20, THEME_TILES, false},
 };
+
+const Transform *transform_prelude(Chance *chance, const Transform *transform)
+{
+    static const char *const preludes[][2] = {{"rfactor", "fuse"},
+                                              {"rolling_buffer", "compute_at"},
+                                              {"storage_align", "annotate"},
+                                              {"unannotate", "annotate"}};
+    for (int i = 0; i < COUNT_OF(preludes); i++)
+        if (!strcmp(preludes[i][0], transform->name) && chance_percent(chance, 50))
+            return transform_named(preludes[i][1]);
+    return transform_named("split");
+}
 
 const Transform *transform_named(const char *name)
 {
@@ -532,6 +437,8 @@ const char *transform_propose(Pool *pool, Chance *chance, const Transform *trans
         Proposal p = {.pool = pool, .chance = chance, .outline = outline, .ir = outline->ir};
         p.block = any_block(&p);
         p.loop = chance_below(chance, p.block->loops.count);
+        p.misnomer =
+            percent(&p, 1) ? PICK(chance, const char *, "\"root\"", "\"root\"", "\"nowhere\"") : NULL;
         const char *arguments = transform->arguments(&p);
         if (!p.lacks_something)
             return pool_format(pool, "sch.%s(%s)", transform->name, arguments);

@@ -290,6 +290,9 @@ static Symptom reply_examine(const Experiment *e)
         return legality_force(e->pool, lab, snapshot);
     if (!snapshot_is_judged(e->pool, snapshot))
         return (Symptom){0};
+    Symptom contradiction = lab->asks_kernel ? ours_ask_kernel(e->pool, lab, snapshot, NULL) : (Symptom){0};
+    if (contradiction.kind)
+        return contradiction;
     if (snapshot->reply.status == REPLY_REFUSED)
         return lab->adapter && !lab->forces && e->costly ? refusal_dispute(e->pool, lab, snapshot)
                                                          : (Symptom){0};

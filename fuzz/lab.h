@@ -26,8 +26,9 @@ typedef struct Lab {
     double timeout;
     Adapter *adapter;  /* NULL for our own primitives */
     bool cross_checks; /* both engines judge each step */
-    bool applies;      /* each of our steps is made as `apply` makes it, and not only planned */
+    bool applies;      /* each of our steps is checked as by `apply`, and not only planned */
     bool rehearses;    /* each is first tried in a copy of the process, so that a crash is a symptom */
+    bool asks_kernel;  /* about each plan of ours, right or wrong */
     bool compiles, forces, reports_unproved;
 
     /* Told of each step before it is made. May be NULL. */
@@ -52,14 +53,14 @@ typedef enum {
     SYMPTOM_CRASH,
     SYMPTOM_WRONG_REFUSAL,
     SYMPTOM_MISCOMPILED,
-    SYMPTOM_DISAGREEMENT, /* one engine proves what the other refutes */
+    SYMPTOM_DISAGREEMENT, /* the prover or the kernel proves what a run refutes */
     SYMPTOM_UNPROVED,
 
     /* Once a step of ours is forced past a condition */
     SYMPTOM_NEEDED,    /* its result is wrong */
-    SYMPTOM_BREAKS,    /* the planner dies */
+    SYMPTOM_BREAKS,    /* the planner dies, or gives no program */
     SYMPTOM_MASKED,    /* another condition refuses it */
-    SYMPTOM_SENSELESS, /* it does no harm, but the request made no sense */
+    SYMPTOM_SENSELESS, /* it is not forced, since the request made no sense */
 
     SYMPTOM_STRICTER /* we refuse what another implementation does rightly */
 } SymptomKind;

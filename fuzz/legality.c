@@ -42,26 +42,28 @@ static void forcing_carry_out(void *argument)
 
 static Symptom forced_examine(Pool *pool, const Lab *lab, const Snapshot *snapshot, const char *program)
 {
-    const char *condition = snapshot->reply.reason, *flaw = request_flaw(condition);
+    const char *condition = snapshot->reply.reason;
     Function after = function_of_text(pool, program);
     if (after.id == NIL)
-        return (Symptom){SYMPTOM_NEEDED, condition, "the result is no program", NULL};
-    bool is_judged = snapshot_is_judged(pool, snapshot);
-    Ruling run = is_judged ? snapshot_ruling(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_RUN)
-                           : (Ruling){.verdict = VERDICT_UNKNOWN};
+        return (Symptom){SYMPTOM_BREAKS, condition, "the result is no program", NULL};
+    if (!snapshot_is_judged(pool, snapshot))
+        return (Symptom){0};
+    Symptom contradiction = lab->asks_kernel ? ours_ask_kernel(pool, lab, snapshot, condition) : (Symptom){0};
+    if (contradiction.kind)
+        return contradiction;
+    Ruling run = snapshot_ruling(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_RUN);
     if (run.verdict == VERDICT_REFUTED)
         return (Symptom){SYMPTOM_NEEDED, condition, run.message, program};
-    if (flaw)
-        return (Symptom){SYMPTOM_SENSELESS, condition, flaw, program};
-    if (is_judged &&
-        snapshot_ruling(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_PROOF).verdict == VERDICT_PROVED)
+    if (snapshot_ruling(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_PROOF).verdict == VERDICT_PROVED)
         return (Symptom){SYMPTOM_WRONG_REFUSAL, condition, "forced through, the step is proved", program};
     return (Symptom){0};
 }
 
 Symptom legality_force(Pool *pool, const Lab *lab, const Snapshot *snapshot)
 {
-    const char *condition = snapshot->reply.reason;
+    const char *condition = snapshot->reply.reason, *flaw = request_flaw(condition);
+    if (flaw)
+        return (Symptom){SYMPTOM_SENSELESS, condition, flaw, NULL};
     Forcing forcing = {pool, lab, snapshot, {0}};
     const char *death = rehearse(forcing_carry_out, &forcing, FORCED_SECONDS);
     if (death)

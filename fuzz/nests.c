@@ -1,5 +1,9 @@
 #include "fuzz/nests.h"
 
+#include "fuzz/programs.h"
+
+#include <string.h>
+
 typedef struct {
     Pool *pool;
     Chance *chance;
@@ -8,6 +12,8 @@ typedef struct {
     const char *loops[MOST_AXES]; /* each axis's `for` lines, without indentation */
     const char *bindings[MOST_AXES];
     const char *guards[MOST_AXES];
+    int starts[MOST_AXES]; /* of the iterators' domains */
+    bool guards_by_if;
     bool is_coupled; /* the second axis depends on the first one's loop */
 } Writing;
 
@@ -36,7 +42,11 @@ static void axis_disguise(Writing *w, int axis, int extent)
 {
     bool is_spatial = axis < w->nest->spatial_count;
     int start = PICK(w->chance, int, 1, 2, 3, -1);
-    switch (chance_below(w->chance, is_spatial ? 7 : 4)) {
+    switch (chance_below(w->chance, is_spatial ? 8 : 5) - 1) {
+    case -1:
+        w->starts[axis] = start < 0 ? 1 : start;
+        w->bindings[axis] = pool_format(w->pool, "i%d + %d", axis, w->starts[axis]);
+        break;
     case 0:
     case 1:
         w->loops[axis] = pool_format(w->pool, "for i%d in range(%d, %d):", axis, start, start + extent);
@@ -79,7 +89,18 @@ static void axes_plan(Writing *w)
         w->bindings[axis] = pool_format(w->pool, "i%d", axis);
     }
     int axis = chance_below(w->chance, nest->axis_count), extent = nest->extents[axis];
-    if (extent > 1 && nest->may_skip && chance_percent(w->chance, 4 * w->oddity)) {
+    w->guards_by_if = chance_percent(w->chance, 20);
+    if (nest->tile.start) {
+        w->loops[0] = pool_format(w->pool, "for i0 in range(%d):", nest->tile.extent);
+        w->bindings[0] = pool_format(w->pool, "%s + i0", nest->tile.start);
+    } else if (nest->mask) {
+        w->guards[0] = pool_format(w->pool, "0 < %s[i0]", nest->mask);
+        w->guards_by_if = false; /* no block would declare the read */
+    } else if (nest->may_skip && nest->axis_count > 1 && nest->extents[0] == nest->extents[1] &&
+               chance_percent(w->chance, 2 * w->oddity)) {
+        w->loops[1] = "for i1 in range(i0 + 1):";
+        w->is_coupled = true;
+    } else if (extent > 1 && nest->may_skip && chance_percent(w->chance, 4 * w->oddity)) {
         axis_thin(w, axis, extent);
     } else if (extent > 1 && chance_percent(w->chance, 2 * w->oddity)) {
         axis_disguise(w, axis, extent);
@@ -89,9 +110,6 @@ static void axes_plan(Writing *w)
         w->is_coupled = true;
         w->bindings[0] = pool_format(w->pool, "i0 // %d", nest->extents[1]);
         w->bindings[1] = pool_format(w->pool, "i0 %% %d", nest->extents[1]);
-    } else if (nest->may_skip && nest->axis_count > 1 && nest->extents[0] == nest->extents[1] && is_odd(w)) {
-        w->loops[1] = "for i1 in range(i0 + 1):";
-        w->is_coupled = true;
     }
 }
 
@@ -100,23 +118,46 @@ static const char *under(Writing *w, const char *head, const char *body)
     return head ? pool_format(w->pool, "%s\n%s", head, text_indented(w->pool, body, 4)) : body;
 }
 
+static const char *domain_text(Writing *w, int axis)
+{
+    int start = w->starts[axis], extent = w->nest->extents[axis];
+    return start ? pool_format(w->pool, "(%d, %d)", start, start + extent) : extent_text(w->pool, extent);
+}
+
+/* With each iterator counted from the start of its domain. */
+static const char *text_shifted(Writing *w, const char *text)
+{
+    Draft shifted = {.pool = w->pool};
+    for (const char *at; (at = strchr(text, 'v')); text = at + 1) {
+        int start = '0' <= at[1] && at[1] < '0' + MOST_AXES ? w->starts[at[1] - '0'] : 0;
+        draft_add(&shifted, "%.*s%s", (int)(at - text), text,
+                  start ? pool_format(w->pool, "(%.2s - %d)", at, start) : "v");
+        at += start != 0;
+    }
+    return pool_format(w->pool, "%s%s", draft_text(&shifted), text);
+}
+
 /* A block with the axes from `first` to before `end`, in its loops. */
 static const char *block_write(Writing *w, const char *name, int first, int end, const char *body)
 {
     Draft block = {.pool = w->pool}, guard = {.pool = w->pool};
     for (int axis = first; axis < end; axis++) {
         draft_add(&block, "v%d = T.axis.%s(%s, %s)\n", axis,
-                  axis < w->nest->spatial_count ? "spatial" : "reduce",
-                  extent_text(w->pool, w->nest->extents[axis]), w->bindings[axis]);
+                  axis < w->nest->spatial_count ? "spatial" : "reduce", domain_text(w, axis),
+                  w->bindings[axis]);
         if (w->guards[axis])
             draft_add(&guard, "%s%s", guard.text.length ? " and " : "", w->guards[axis]);
     }
-    if (guard.text.length)
+    if (guard.text.length && !w->guards_by_if)
         draft_add(&block, "T.where(%s)\n", draft_text(&guard));
     if (w->nest->window && first == 0)
-        draft_add(&block, "%s\n", w->nest->window);
+        draft_add(&block, "%s\n", text_shifted(w, w->nest->window));
+    if (is_odd(w))
+        draft_add(&block, "T.sblock_attr({\"%s\": 16})\n", INERT_KEY);
     draft_add(&block, "%s", body);
     const char *text = under(w, pool_format(w->pool, "with T.sblock(\"%s\"):", name), draft_text(&block));
+    if (guard.text.length && w->guards_by_if)
+        text = under(w, pool_format(w->pool, "if %s:", draft_text(&guard)), text);
     for (int axis = end - 1; axis >= first; axis--)
         text = under(w, w->loops[axis], text);
     return text;
@@ -142,6 +183,7 @@ const char *nest_write(Pool *pool, Chance *chance, const Nest *nest, int oddity)
                            ? pool_format(pool, "%s%s", under(&w, "with T.init():", nest->init), nest->body)
                            : nest->body;
     axes_plan(&w);
+    body = pool_format(pool, "%s\n%s", nest->scratch ? nest->scratch : "", text_shifted(&w, body));
     bool can_nest = nest->axis_count > 1 && nest->spatial_count > 0 && !w.is_coupled;
     if (can_nest && is_odd(&w)) {
         const char *inner =

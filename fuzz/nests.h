@@ -6,12 +6,21 @@
 
 enum { MOST_AXES = 4, SYMBOLIC = 0 /* as an extent: the size n */ };
 
+/* The part of the first axis that a nest covers. */
+typedef struct {
+    const char *start; /* NULL for the whole */
+    int extent;
+} Tile;
+
 /* Its iterators are v0, v1 and so on, the spatial ones first. */
 typedef struct {
     const char *name;
     int extents[MOST_AXES], axis_count, spatial_count;
-    const char *window; /* a T.match_buffer line over v0, or NULL */
-    const char *init;   /* may be NULL */
+    const char *window;  /* a T.match_buffer line over v0, or NULL */
+    const char *scratch; /* a line that allocates a buffer in the block, or NULL */
+    const char *mask;    /* an array of integers that says which points of the first axis to visit, or NULL */
+    Tile tile;
+    const char *init; /* may be NULL */
     const char *body;
     bool may_skip;    /* its outputs hold data already, so it need not visit every point */
     bool keeps_order; /* its instances depend on each other, so it is written without iterators */

@@ -3,7 +3,7 @@
 #define FUZZ_OURS_H
 #include "fuzz/lab.h"
 
-/* As `apply` does it. */
+/* As `apply` does it, but without the kernel. */
 Reply ours_apply(Pool *pool, const Lab *lab, const char *program, const char *trace, Rules rules);
 
 /* What the planners propose, which nothing has checked. If the last step stands only with a proof, an
@@ -11,5 +11,9 @@ Reply ours_apply(Pool *pool, const Lab *lab, const char *program, const char *tr
  * be NULL.
  */
 Reply ours_plan(Pool *pool, const Lab *lab, const char *program, const char *trace, const char *waived);
+
+/* Plans the steps likewise; all but the last must be right. A disagreement if the kernel accepts the last, and a run
+ * refutes it in the serial meaning. */
+Symptom ours_ask_kernel(Pool *pool, const Lab *lab, const Snapshot *snapshot, const char *waived);
 
 #endif

@@ -61,11 +61,13 @@ static void accesses_note(Walk *walk, Outlined *block)
 {
     const Ir *ir = walk->outline.ir;
     Id stage = ir_get(ir, block->id).c;
-    Nodes nodes = nodes_under(walk->pool, ir, stage);
+    Nodes nodes = nodes_under(walk->pool, ir, stage), own = nodes_under(walk->pool, ir, ir_get(ir, stage).a);
     for (int i = 0; i < nodes.count; i++) {
         Node node = ir_get(ir, nodes.at[i]);
         if (node.op == OP_MATCH)
             *lookup_node(walk->pool, &walk->sources, node.a) = ir_get(ir, node.b).a;
+        if (nodes_find(own, node.a) >= 0)
+            continue;
         if (node.op == OP_STORE)
             buffer_note(walk, &block->writes, node.a);
         if (node.op == OP_LOAD && !(ir_get(ir, stage).c != NIL && nodes_find(block->writes, node.a) >= 0))
@@ -73,28 +75,32 @@ static void accesses_note(Walk *walk, Outlined *block)
     }
 }
 
-static void statements_walk(Walk *walk, Id statements, Id parent, Nodes loops)
+/* `around` has the parent, the loops and the conditions. */
+static void statements_walk(Walk *walk, Id statements, Outlined around)
 {
     const Ir *ir = walk->outline.ir;
     FOR_EACH_STATEMENT (id, ir, statements) {
         Node node = ir_get(ir, id);
+        Outlined inner = around;
         if (node.op == OP_FOR) {
-            Nodes inner = {0};
-            for (int i = 0; i <= loops.count; i++)
-                PUSH(walk->pool, inner, i < loops.count ? loops.at[i] : id);
-            statements_walk(walk, node.c, parent, inner);
+            inner.loops = (Nodes){0};
+            for (int i = 0; i <= around.loops.count; i++)
+                PUSH(walk->pool, inner.loops, i < around.loops.count ? around.loops.at[i] : id);
+            statements_walk(walk, node.c, inner);
         } else if (node.op == OP_BLOCK) {
-            Outlined block = {.id = id, .name = ir_text(ir, id), .parent = parent, .loops = loops};
-            bool is_root = id == ir_get(ir, walk->outline.function).b && !strcmp(block.name, "root");
+            inner.id = id;
+            inner.name = ir_text(ir, id);
+            bool is_root = id == ir_get(ir, walk->outline.function).b && !strcmp(inner.name, "root");
             if (!is_root) {
-                accesses_note(walk, &block);
-                PUSH(walk->pool, walk->outline.blocks, block);
+                accesses_note(walk, &inner);
+                PUSH(walk->pool, walk->outline.blocks, inner);
             }
-            statements_walk(walk, ir_get(ir, node.c).c, id, (Nodes){0});
-            statements_walk(walk, ir_get(ir, node.c).d, is_root ? NIL : id, (Nodes){0});
+            statements_walk(walk, ir_get(ir, node.c).c, (Outlined){.parent = id});
+            statements_walk(walk, ir_get(ir, node.c).d, (Outlined){.parent = is_root ? NIL : id});
         } else if (node.op == OP_IF || node.op == OP_BIND || node.op == OP_ALLOCATE) {
-            statements_walk(walk, node.op == OP_IF ? node.b : NIL, parent, loops);
-            statements_walk(walk, node.c, parent, loops);
+            inner.is_conditional |= node.op == OP_IF;
+            statements_walk(walk, node.op == OP_IF ? node.b : NIL, inner);
+            statements_walk(walk, node.c, inner);
         }
     }
 }
@@ -102,7 +108,7 @@ static void statements_walk(Walk *walk, Id statements, Id parent, Nodes loops)
 Outline outline_of(Pool *pool, Function function)
 {
     Walk walk = {.pool = pool, .outline = {.ir = function.ir, .function = function.id}};
-    statements_walk(&walk, ir_get(function.ir, function.id).b, NIL, (Nodes){0});
+    statements_walk(&walk, ir_get(function.ir, function.id).b, (Outlined){.parent = NIL});
     return walk.outline;
 }
 

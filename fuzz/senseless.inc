@@ -1,4 +1,28 @@
-/* The conditions that refuse a request for making no sense, or for asking what lowering cannot do. Without one the
- * planner does something that nobody asked for, which may well compute the same. A name that starts with a dot is
- * any instruction's. */
+/* The conditions that only refuse a request for making no sense. Without one, the planner does something that nobody
+ * asked for, so it says nothing whether that computes the same. A name that starts with a dot is any instruction's. */
+{".exists", "there is no such block or loop"},
+{".unique_name", "the name is ambiguous"},
+{".not_root", "the root block is in no scope"},
+{".buffer_index", "the block has no such region"},
 {".storage_scope", "TVM has no such scope"},
+{".map_rank", "the map has the wrong number of indices"},
+{".positive", "a factor or a padding is not positive"},
+{".one_open_factor", "two factors are None"},
+{".loop_around", "the loop is not around the block"},
+{".accessed", "the loop does not access the buffer"},
+{"annotate_buffer_access.covers", "the region is untrue, which only lowering would act on"},
+{"bind.thread_axis", "there is no such axis"},
+{"cache_inplace.in_place", "the block does not write the buffer"},
+{"decompose_reduction.reduction", "the block is no reduction"},
+{"pad_einsum.padding_count", "there is not one padding for each iterator"},
+{"reorder.distinct", "a loop is given twice"},
+{"reorder_block_iter_var.permutation", "the order is no permutation"},
+{"rfactor.factor_axis", "the buffer has no such axis"},
+{"split.factor_count", "there is no factor"},
+{"storage_align.annotation", "the annotation to add to is malformed"},
+{"storage_align.axis", "the buffer has no such axis"},
+{"tensorize.intrinsic", "there is no such intrinsic"},
+{"transform_layout.dense", "the caller has fixed the parameter's layout"},
+{"transform_layout.pad_value", "the pad value does not suit the buffer"},
+{"unannotate.present", "there is no such annotation"},
+{"unsafe_set_dtype.dtype", "there is no such type"},

@@ -75,7 +75,7 @@ static Id node_copy(Edit *e, Id id)
     Nodes kept = {0};
     if (node.op == OP_STAGE)
         FOR_EACH (buffer, e->from, node.a)
-            if (nodes_find(e->promoted, buffer) < 0)
+            if (nodes_find(e->promoted, buffer) < 0 && copy_of(e, buffer) != NIL)
                 PUSH(e->pool, kept, copy_of(e, buffer));
     node.a = node.op == OP_STAGE    ? ir_list(e->to, kept.at, kept.count)
              : node.op == OP_BUFFER ? list_copy(e, node.a, mask)
@@ -264,6 +264,48 @@ static bool ornament_remove(Edit *e, Id id)
     return false;
 }
 
+static bool strides_remove(Edit *e, Id id)
+{
+    return at(e, id).op == OP_BUFFER && at(e, id).b != NIL && replace(e, at(e, id).b, NIL);
+}
+
+static bool attributes_remove(Edit *e, Id id)
+{
+    Id attributes = at(e, id).op == OP_BLOCK ? block_of(e->from, id).attributes : NIL;
+    return attributes != NIL && replace(e, attributes, NIL);
+}
+
+/* The loads of a block's own buffer become the value that is stored there. */
+static bool scratch_remove(Edit *e, Id id)
+{
+    Node stage = at(e, id), store = at(e, at(e, stage.d).op == OP_SEQUENCE ? at(e, stage.d).a : NIL);
+    if (stage.op != OP_STAGE || store.op != OP_STORE || !holds(e, stage.a, store.a))
+        return false;
+    for (int i = 0; i < e->nodes.count; i++)
+        if (at(e, e->nodes.at[i]).op == OP_LOAD && at(e, e->nodes.at[i]).a == store.a)
+            replace(e, e->nodes.at[i], store.c);
+    return !holds(e, store.c, store.a) && replace(e, store.a, NIL) && replace(e, stage.d, at(e, stage.d).b);
+}
+
+/* Starts an iterator's domain at 0, if its binding adds the start and its uses take that off again. */
+static bool domain_shift(Edit *e, Id id)
+{
+    Node iterator = at(e, id);
+    if (iterator.op != OP_ITERATOR || at(e, iterator.c).op != OP_ADD)
+        return false;
+    Node range = at(e, iterator.b);
+    if (!expressions_same(e->from, range.a, at(e, iterator.c).b))
+        return false;
+    for (int i = 0; i < e->nodes.count; i++) {
+        Node use = at(e, e->nodes.at[i]);
+        if (use.op == OP_SUB && use.a == iterator.a && expressions_same(e->from, use.b, range.a))
+            replace(e, e->nodes.at[i], use.a);
+    }
+    range.a = ir_int(e->to, (Dtype)at(e, range.a).type, 0);
+    range.b = copy_of(e, range.b);
+    return give_copy(e, iterator.b, ir_make(e->to, range)) && replace(e, iterator.c, at(e, iterator.c).a);
+}
+
 /* Gives an iterator one loop over its whole domain. Its other loops go. */
 static bool binding_straighten(Edit *e, Id id)
 {
@@ -409,11 +451,12 @@ Variant program_variant(Pool *pool, Function function, int number)
     static const struct {
         bool (*make)(Edit *, Id);
         bool reshapes;
-    } edits[] = {{block_cut_out, true},      {statement_remove, true},   {window_remove, false},
-                 {block_unwrap, true},       {axis_remove, true},        {binding_straighten, true},
-                 {ornament_remove, false},   {first_keep, false},        {second_keep, false},
-                 {input_straighten, false},  {init_simplify, false},     {size_fix, false},
-                 {extents_lower_far, false}, {extents_lower_some, false}};
+    } edits[] = {{block_cut_out, true},    {statement_remove, true},   {window_remove, false},
+                 {block_unwrap, true},     {axis_remove, true},        {binding_straighten, true},
+                 {ornament_remove, false}, {strides_remove, false},    {attributes_remove, false},
+                 {scratch_remove, false},  {domain_shift, false},      {first_keep, false},
+                 {second_keep, false},     {input_straighten, false},  {init_simplify, false},
+                 {size_fix, false},        {extents_lower_far, false}, {extents_lower_some, false}};
     Edit edit = {pool, function.ir, ir_new(pool), function.id,
                  .nodes = nodes_under(pool, function.ir, function.id)};
     for (int kind = 0; kind < COUNT_OF(edits); kind++)

@@ -110,7 +110,9 @@ static Traits binding_traits(const Subject *s, Node iterator)
     Span span = span_of(s, iterator.c);
     Node domain = ir_get(s->ir, iterator.b);
     double low = span_of(s, domain.a).low, high = low + span_of(s, domain.b).high - 1;
-    Traits traits = when(s->block.predicate == NIL && (span.low < low || span.high > high), HAS(DUBIOUS)) |
+    Traits traits = when(s->block.predicate == NIL && !s->outlined->is_conditional &&
+                             (span.low < low || span.high > high),
+                         HAS(DUBIOUS)) |
                     when(span.low > low || span.high < high, HAS(NARROW));
     FOR_EACH (other, s->ir, s->block.iterators)
         traits |= when(op_of(s, iterator.c) == OP_VAR && ir_get(s->ir, other).a != iterator.a &&
@@ -147,6 +149,8 @@ static Traits load_traits(const Subject *s, Node load)
             when(place >= 0 && !expressions_same(s->ir, extent, size), HAS(PARTIAL_READ));
         last_place = place >= 0 ? place : last_place;
     }
+    if (holds_node(s, s->block.allocations, load.a))
+        return 0;
     bool is_output = nodes_find(s->outlined->writes, load.a) >= 0;
     FOR_EACH (id, s->ir, s->block.iterators)
         traits |= when(!is_output && !holds_node(s, load.b, ir_get(s->ir, id).a), HAS(BROADCAST));
@@ -155,6 +159,8 @@ static Traits load_traits(const Subject *s, Node load)
 
 static Traits store_traits(const Subject *s, Node store)
 {
+    if (holds_node(s, s->block.allocations, store.a))
+        return 0;
     Traits traits = when(buffer_scope(s->ir, store.a) != SCOPE_GLOBAL, HAS(SCOPED)) |
                     when(s->block.init != NIL && op_of(s, store.c) != OP_ADD, HAS(NOT_A_SUM));
     FOR_EACH (index, s->ir, store.b)
@@ -195,8 +201,9 @@ static Traits body_traits(const Subject *s)
     for (int i = 0; i < nodes.count; i++) {
         Node node = ir_get(s->ir, nodes.at[i]);
         traits |= when(node.op == OP_IF, HAS(BRANCH)) | when(node.op == OP_IF_THEN_ELSE, HAS(PADDING)) |
-                  when(node.op == OP_BIND, HAS(LET)) | when(node.op == OP_CAST, HAS(CAST)) |
-                  when(is_pointless(s, node), HAS(DUBIOUS));
+                  when(node.op == OP_BIND, HAS(LET)) |
+                  when(node.op == OP_BUFFER && node.b != NIL, HAS(STRIDES)) |
+                  when(node.op == OP_CAST, HAS(CAST)) | when(is_pointless(s, node), HAS(DUBIOUS));
         traits |= node.op == OP_LOAD ? load_traits(s, node) : node.op == OP_STORE ? store_traits(s, node) : 0;
         for (int j = 0; node.op == OP_LOAD && j < i; j++)
             traits |=
@@ -249,6 +256,9 @@ Traits block_traits(Pool *pool, const Outline *outline, const Outlined *block)
     Traits traits = body_traits(s) | sharing_traits(outline, block) |
                     when(block->parent != NIL, HAS(NESTED)) | when(s->block.matches != NIL, HAS(WINDOW)) |
                     when(s->block.predicate != NIL, HAS(GUARD)) |
+                    when(block->is_conditional, HAS(CONDITIONAL)) |
+                    when(holds_op(s, s->block.predicate, OP_LOAD), HAS(MASK)) |
+                    when(s->block.allocations != NIL, HAS(SCRATCH)) |
                     when(holds_op(s, s->block.init, OP_LOAD), HAS(LOADED_INIT));
     for (int i = 0; i < block->loops.count; i++)
         traits |= loop_traits(s, loop_of(s->ir, block->loops.at[i]));
@@ -256,6 +266,7 @@ Traits block_traits(Pool *pool, const Outline *outline, const Outlined *block)
         Node iterator = ir_get(s->ir, id);
         traits |= binding_traits(s, iterator) | arithmetic_traits(s, iterator.c, HAS(FOLDED_BINDING)) |
                   when(iterator.k == ITERATOR_REDUCE, HAS(REDUCTION)) |
+                  when(!is_integer(s, ir_get(s->ir, iterator.b).a, 0), HAS(OFFSET)) |
                   when(is_integer(s, ir_get(s->ir, iterator.b).b, 1), HAS(UNIT));
     }
     traits |= when(!block->writes.count || op_of(s, s->block.body) == OP_EVALUATE || s->block.body == NIL,

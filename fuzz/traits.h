@@ -9,6 +9,11 @@
     X(START, "start")                 /* a loop does not start at 0 */ \
     X(TRIANGLE, "triangle")           /* a loop's extent depends on another loop */ \
     X(NARROW, "narrow")               /* a loop covers only part of its iterator's domain */ \
+    X(OFFSET, "offset")               /* an iterator's domain does not start at 0 */ \
+    X(CONDITIONAL, "conditional")     /* a block is under an `if` */ \
+    X(MASK, "mask")                   /* a predicate reads a buffer */ \
+    X(SCRATCH, "scratch")             /* a block allocates a buffer */ \
+    X(STRIDES, "strides")             /* a buffer has strides of its own */ \
     X(CONCURRENT, "concurrent")       /* a loop is parallel, vectorized or bound */ \
     X(IDLE_LOOP, "idle-loop")         /* no binding uses some loop of more than one iteration */ \
     X(SHARED_LOOP, "shared-loop")     /* two blocks are under one loop */ \

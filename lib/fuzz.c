@@ -37,12 +37,13 @@ static const char *effort_text(Pool *pool, Effort effort, int findings)
                        effort.steps, effort.accepted, findings, findings == 1 ? "" : "s");
 }
 
-/* What a campaign has not tested. */
-static const char *gaps_text(Pool *pool, const TirproofJob *job, const Effort *effort)
+/* What a campaign has not tested, unless it was aimed. */
+static const char *gaps_text(Pool *pool, const Journal *journal)
 {
     Writer names = {.pool = pool};
+    bool is_aimed = journal->settings && strstr(journal->settings, " --only ");
     for (int i = 0, count = 0; i < TRANSFORM_COUNT; i++)
-        if (!effort->accepted_of[i] && (!job->only || !strcmp(job->only, transforms[i].name)))
+        if (!journal->effort.accepted_of[i] && !is_aimed)
             writer_format(&names, "%s%s", count++ ? ", " : "; never accepted: ", transforms[i].name);
     return writer_text(&names);
 }
@@ -155,7 +156,7 @@ static void fuzz(Call *call)
                                   .status = journal->effort.accepted ? TIRPROOF_PASSED : TIRPROOF_UNDECIDED,
                                   .text = pool_format(pool, "%s%s\n",
                                                       effort_text(pool, journal->effort, records.count),
-                                                      gaps_text(pool, job, &journal->effort))});
+                                                      gaps_text(pool, journal))});
 }
 
 TirproofStatus tirproof_fuzz(const TirproofJob *job)

@@ -84,6 +84,8 @@ static void adapter_release(void *adapter)
 Obstacle lab_set_up(Call *call, Lab *lab)
 {
     const TirproofJob *job = call->job;
+    if (job->against && job->kernel)
+        return obstacle_invalid("--kernel is for our own primitives, so not for use with --against");
     if (job->compiled && (!job->against || job->force))
         return obstacle_invalid(job->against ? "--compiled is not for use with --force"
                                              : "--compiled needs --against");
@@ -97,6 +99,7 @@ Obstacle lab_set_up(Call *call, Lab *lab)
                  .timeout = job->timeout,
                  .cross_checks = job->cross_check || (!job->against && !job->force),
                  .applies = job->cross_check && !job->against,
+                 .asks_kernel = job->kernel,
                  .compiles = job->compiled,
                  .forces = job->force,
                  .reports_unproved = job->unproved};

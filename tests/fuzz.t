@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import Counter
 from pathlib import Path
 
 from samples import function
@@ -34,10 +35,20 @@ def work(folder):
 
 @test
 def our_primitives_have_no_fault():
-    finished = tirproof("fuzz", "--count", 25, "--seed", 1)
+    finished = tirproof("fuzz", "--count", 164, "--seed", 1)
     assert finished.returncode == 0, finished.stdout + finished.stderr
-    assert sum(accepted for _, _, accepted in work("findings")) > 400
     assert records("findings/findings.jsonl") == []
+    accepted = Counter()
+    for line in records("findings/journal-1-of-1.jsonl"):
+        accepted.update(line.get("accepted_of", {}))
+    assert len(accepted) == 41 and min(accepted.values()) >= 5, accepted
+
+
+@test
+def nor_has_apply_when_it_makes_every_step():
+    finished = tirproof("fuzz", "--count", 5, "--seed", 2, "--cross-check")
+    assert finished.returncode == 0, finished.stdout + finished.stderr
+    assert "never accepted: " in finished.stdout
 
 
 @test
@@ -139,6 +150,32 @@ def a_record_from_elsewhere_is_reduced():
     (reduced,) = found
     assert reduced["id"] == "mine" and '"C"' not in reduced["before"] and "range(2)" in reduced["before"]
     assert answers("audit", "-", stdin=json.dumps(reduced))[0]["verdict"] == "refuted"
+
+
+@test
+def the_sizes_of_a_record_count():
+    before = function(
+        """n = T.int32()
+A = T.match_buffer(a, (n,))
+B[1] = A[0]
+for i in range(T.Select(n % 1000 * 2 == 642, 2, 0)):
+    with T.sblock("B"):
+        vi = T.axis.reduce(2, i)
+        with T.init():
+            B[0] = T.float32(0)
+        B[0] = B[0] + A[vi]""",
+        "a: T.handle, B: T.Buffer((2,))",
+    )
+    record = {"before": before, "trace_py": 'b = sch.get_sblock("B")\nl, = sch.get_loops(b)\nsch.unroll(l)\n'}
+
+    def reduced(**more):
+        return tirproof("reduce", "-", "--json", "--against", FAULTY, stdin=json.dumps(record | more))
+
+    assert reduced().returncode == reduced(sizes={"n": 4320}).returncode == 3
+    assert "no size m" in reduced(sizes={"m": 1}).stdout + reduced(sizes={"m": 1}).stderr
+    found = reduced(sizes={"n": 4321}).stdout
+    assert "B[1]" not in json.loads(found)["before"]
+    assert answers("audit", "-", stdin=found)[0]["verdict"] == "refuted"
 
 
 @test

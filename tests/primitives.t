@@ -2,12 +2,14 @@
 """Each side condition of the primitives, on either side of its boundary: see tests/primitives/README.md."""
 
 import contextlib
+import re
 import tempfile
 import tomllib
 from pathlib import Path
 
+from conditions import CONDITIONS, boundary_refusals, conditions_of
 from samples import files, function
-from tap import ROOT, answers, done, ok
+from tap import ROOT, answers, done, equal, ok
 
 FOLDER = ROOT / "tests" / "primitives"
 PROGRAMS = tomllib.loads((FOLDER / "programs.toml").read_text())
@@ -60,4 +62,14 @@ with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             check_accepted(case, name, case.get("sides", [""])[0])
             for side in case.get("sides", [])[1:]:
                 check_refused(case, name, side)
+
+# These need a file of intrinsics, or a program that no text spells.
+ELSEWHERE = re.findall(
+    r'"(\w+\.\w+)"',
+    "".join((ROOT / "tests" / name).read_text() for name in ("tensorize.t", "unit/conditions.c")),
+)
+tested = {condition for refusal in boundary_refusals() + ELSEWHERE for condition in conditions_of(refusal)}
+equal(sorted(CONDITIONS - tested), [], "every condition in the source has a case")
+manual = (ROOT / "docs" / "primitives.md").read_text()
+equal(sorted(c for c in CONDITIONS if f"`{c.split('.')[1]}`" not in manual), [], "and is in the manual")
 done()

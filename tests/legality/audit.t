@@ -1,41 +1,77 @@
 #!/usr/bin/env python3
-"""The legality audit, in a build whose side conditions can be switched off."""
+"""The legality audit: each side condition is switched off, and must be missed within a minute."""
 
+import contextlib
 import json
+import resource
 import sys
+import tempfile
+from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from tap import answers, done, note, test
+from conditions import CONDITIONS, boundary_refusals, conditions_of
+from tap import answers, done, equal, note, ok
+
+SECONDS = 60  # of processor time
+PROGRAMS = 40  # between looks at a campaign
+# Best first. A condition that is only ever `masked`, or a `wrong-refusal`, is needless.
+OUTCOMES = ["needed", "breaks", "senseless"]
+# Reading a let makes a new variable, so no text breaks it; tests/unit/conditions.c does.
+UNREACHABLE = {"combiners.let_variables"}
+SEED = sys.argv[1] if len(sys.argv) > 1 else 0
+
+records = {}
+caught = {}  # from a condition to the seconds that its campaign had taken
 
 
-def audited(*arguments):
-    return {record["signature"]: record for record in answers("fuzz", "--force", "--timeout", 10, *arguments)}
+def processor_seconds():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-@test
-def a_named_condition_and_one_of_the_checkers_are_missed_at_once():
-    assert "needed.split.covers" in audited("--only", "split", "--count", 10, "--out", "split")
-    assert "needed.parallel.race" in audited("--only", "parallel", "--count", 15, "--out", "parallel")
+def outcome(condition):
+    kinds = {
+        record["kind"]
+        for signature, record in records.items()
+        if condition in conditions_of(signature.partition(".")[2])
+    }
+    return next((kind for kind in OUTCOMES if kind in kinds), None)
 
 
-@test
-def check_confirms_both_sides():
-    found = audited("--count", 30)
-    note("\n".join(found))
-    for kind, verdict, least in ("needed", "refuted", 15), ("wrong-refusal", "proved", 1):
-        # A forced step that crashes leaves no program.
-        records = [r for r in found.values() if r["kind"] == kind and r.get("forced")]
-        verdicts = answers("audit", "-", "--unfinished", stdin="".join(json.dumps(r) + "\n" for r in records))
-        assert len(records) >= least
-        assert [v["id"] for v in verdicts if v["verdict"] != verdict] == []
+def campaign(name, wanted, *options):
+    start, count = processor_seconds(), 0
+    while not count or (wanted - set(caught) and processor_seconds() - start < SECONDS):
+        count += PROGRAMS
+        found = answers("fuzz", "--force", "--seed", SEED, "--count", count, "--out", name, *options)
+        records.update((record["signature"], record) for record in found)
+        caught.update((c, processor_seconds() - start) for c in CONDITIONS - set(caught) if outcome(c))
 
 
-@test
-def the_kernel_proves_no_forced_step_that_a_run_refutes():
-    found = audited("--kernel", "--seed", 1, "--count", 30)
-    assert any(record["kind"] == "needed" for record in found.values())
-    assert [signature for signature, record in found.items() if record["kind"] == "disagreement"] == []
+def aim_at(condition):
+    refusals = [refusal for refusal in boundary_refusals() if condition in conditions_of(refusal)]
+    return (refusals or [condition])[0].split(".")[0].replace("get_sblock", "compute_inline")
 
 
+with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+    campaign("all", set())
+    for condition in sorted(CONDITIONS - UNREACHABLE):
+        if condition not in caught and not Path(aim := aim_at(condition)).exists():
+            campaign(aim, {c for c in CONDITIONS - UNREACHABLE if aim_at(c) == aim}, "--only", aim)
+        ok(
+            condition in caught,
+            f"{condition}: {outcome(condition)} in {caught.get(condition, SECONDS):.0f} s",
+        )
+
+note(f"{dict(Counter(map(outcome, CONDITIONS)))}; the slowest took {max(caught.values()):.0f} s")
+equal([s for s, r in records.items() if r["kind"] in ("crash", "wrong-code", "disagreement")], [], "no fault")
+ok(
+    {"needed.parallel.race", "needed.merge.undefined"} <= set(records),
+    "the checker's conditions are missed too",
+)
+for kind, verdict in ("needed", "refuted"), ("wrong-refusal", "proved"):
+    stdin = "".join(json.dumps(record) + "\n" for record in records.values() if record["kind"] == kind)
+    verdicts = answers("audit", "-", "--unfinished", stdin=stdin)
+    doubted = [answer["id"] for answer in verdicts if answer["verdict"] != verdict]
+    ok(verdicts and not doubted, f"audit confirms each {kind}", str(doubted))
 done()
