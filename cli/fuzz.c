@@ -5,7 +5,7 @@ static const Option against = {"against", "COMMAND",
 static const Option python = {"python", "PROGRAM", "the interpreter that has TVM (default: python3)"};
 static const Option compiled = {"compiled", NULL, "also compare compiled code with the interpreter"};
 static const Option cross_check = {"cross-check", NULL,
-                                   "also ask the prover; without --against, make every step as apply does"};
+                                   "also ask the prover; without --against, check every step as apply does"};
 static const Option unproved = {"unproved", NULL, "also report steps that are neither proved nor refuted"};
 static const Option force = {"force", NULL,
                              "audit our own refusals: force them through, or compare with --against"};

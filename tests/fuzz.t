@@ -45,7 +45,7 @@ def our_primitives_have_no_fault():
 
 
 @test
-def nor_has_apply_when_it_makes_every_step():
+def nor_has_apply_when_it_checks_every_step():
     finished = tirproof("fuzz", "--count", 5, "--seed", 2, "--cross-check")
     assert finished.returncode == 0, finished.stdout + finished.stderr
     assert "never accepted: " in finished.stdout

@@ -62,6 +62,12 @@ with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
             condition in caught,
             f"{condition}: {outcome(condition)} in {caught.get(condition, SECONDS):.0f} s",
         )
+    forced = answers("fuzz", "--force", "--kernel", "--seed", 1, "--count", 30, "--out", "kernel")
+    kinds = {record["kind"] for record in forced}
+    ok(
+        "needed" in kinds and "disagreement" not in kinds,
+        "the kernel proves no forced step that a run refutes",
+    )
 
 note(f"{dict(Counter(map(outcome, CONDITIONS)))}; the slowest took {max(caught.values()):.0f} s")
 equal([s for s, r in records.items() if r["kind"] in ("crash", "wrong-code", "disagreement")], [], "no fault")
