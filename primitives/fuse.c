@@ -18,13 +18,16 @@ static void require_perfect_nest(Schedule *s, Sites loops)
     }
 }
 
+/* Splitting a loop and fusing its parts would otherwise double the length of its name. */
+enum { LONGEST_STEM = 400 };
+
 static Id fused_variable(Schedule *s, Sites loops)
 {
     const char *name = "";
     Dtype type = TYPE_INT32;
     Term *extent = schedule_terms(s)->one;
     for (int i = 0; i < loops.count; i++) {
-        name = pool_format(s->pool, "%s%s_", name, site_name(s, loops.at[i]));
+        name = pool_format(s->pool, "%s%.*s_", name, LONGEST_STEM, site_name(s, loops.at[i]));
         extent = term_mul(schedule_terms(s), extent, as_term(s, loops.at[i]->loop.extent));
         if (dtypes[type_of(s, loops.at[i]->loop.variable)].bits > dtypes[type].bits)
             type = TYPE_INT64;
