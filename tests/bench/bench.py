@@ -7,45 +7,24 @@ import platform
 import re
 import statistics
 import subprocess
-import tempfile
-import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 import tvm
 from tvm import s_tir
 
+import commands
+import growth
 import operators
 import package
 import peer
 import record
 from isolate import isolated
-from record import Record
+from timing import ROOT, TOOLS, Record, Timings, duration, ours, row, tally
 
-ROOT = Path(__file__).resolve().parents[2]
-TIRPROOF = Path(os.environ.get("TIRPROOF", ROOT / "build" / "tirproof"))
-TOOLS = TIRPROOF.parent / "tests" / "bench"
 PEER_SECONDS = 30
 Item = TypeVar("Item")
-
-
-@dataclass
-class Timings:
-    seconds: list[float]
-    verdicts: list[str]
-    peak_mb: float
-
-
-def ours(command: str, records: Sequence[Record], *options: str) -> Timings:
-    with tempfile.TemporaryFile("w+") as file:
-        file.writelines(json.dumps(one) + "\n" for one in records)
-        file.seek(0)
-        output = subprocess.check_output([TOOLS / "measure", command, *options], stdin=file, text=True)
-    rows = [line.split() for line in output.splitlines()]
-    return Timings([float(row[0]) for row in rows], [row[1] for row in rows], float(rows[-1][2]))
 
 
 def theirs(work: Callable[[Item], float], items: Sequence[Item]) -> list[float | None]:
@@ -65,14 +44,6 @@ def pairs_of(records: Sequence[Record]) -> list[tuple[str, str]]:
     return [(one["before"], one["steps"][-1]["after"]) for one in records]
 
 
-def duration(seconds: float) -> str:
-    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
-
-
-def row(*cells: str) -> str:
-    return "| " + " | ".join(cells) + " |"
-
-
 def ratio_row(work: str, mine: float, other: float, remark: str) -> str:
     return row(work, duration(mine), duration(other), f"{other / mine:.1f}x", remark)
 
@@ -89,9 +60,11 @@ def compared(
 ) -> str:
     """Over the records that TVM completes."""
     both = [(a, b, v) for a, b, v in zip(mine.seconds, other, mine.verdicts, strict=True) if b is not None]
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in Counter(v for _, _, v in both).most_common())
+    verdicts = tally(v for _, _, v in both)
     failed = f"; TVM failed on {len(other) - len(both)} more" if len(both) < len(other) else ""
-    return ratio_row(work, summarise(a for a, _, _ in both), summarise(b for _, b, _ in both), tally + failed)
+    return ratio_row(
+        work, summarise(a for a, _, _ in both), summarise(b for _, b, _ in both), verdicts + failed
+    )
 
 
 def tiled_matmul(side: int) -> Record:
@@ -117,15 +90,6 @@ def growth_row(side: int) -> str:
     return row(f"One tiled matmul at {side:,} a side", f"{median}, {timings.verdicts[0]}")
 
 
-def start_up_seconds() -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        subprocess.run([TIRPROOF, "--version"], stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - start
-
-    return statistics.median(once() for _ in range(21))
-
-
 def report(small: list[Record], large: list[Record]) -> Iterable[str]:
     yield row("Work", "tirproof", "Peer", "Speed-up", "Answers")
     yield "|---|--:|--:|--:|---|"
@@ -149,7 +113,10 @@ def report(small: list[Record], large: list[Record]) -> Iterable[str]:
     yield growth_row(64)
     yield growth_row(65536)
     yield row("Peak memory over the large pairs", f"{at_scale.peak_mb:.0f} MB")
-    yield row("Starting the program", duration(start_up_seconds()))
+    yield ""
+    yield from commands.rows(small[:30], large[:10])
+    yield ""
+    yield from growth.rows()
     yield ""
     yield row("The Python package", "With it", "Without", "Added")
     yield "|---|--:|--:|--:|"

@@ -1,7 +1,7 @@
-/* measure audit|check|fmt|apply [OPTION VALUE]... < RECORDS
+/* measure COMMAND [OPTION VALUE]... < RECORDS
  *
- * Calls the library on each record, or on the parts of it that the command takes. Prints the CPU seconds, the
- * verdict and the peak memory so far in MB. */
+ * Calls the library on each record, or on the parts of it that the command takes; `stream` is one audit of them
+ * all. Prints the CPU seconds, the last verdict and the peak memory so far in MB. */
 #include "lib/tirproof.h"
 
 #include <jansson.h>
@@ -37,6 +37,10 @@ static double seconds_of(const char *command, const TirproofJob *job, const char
         tirproof_format(job, &after);
     else if (!strcmp(command, "check"))
         tirproof_check(job, &before, &after);
+    else if (!strcmp(command, "run"))
+        tirproof_run(job, &after);
+    else if (!strcmp(command, "analyze"))
+        tirproof_analyze(job, &after);
     else if (!strcmp(command, "apply"))
         tirproof_apply(job, &before, &trace);
     else
@@ -60,22 +64,31 @@ static double peak_megabytes(void)
     return kibibytes * 1024 / 1e6;
 }
 
+static void report(double seconds, const char *answer)
+{
+    json_t *json = json_loads(answer, 0, NULL);
+    printf("%.6f %s %.1f\n", seconds, json_string_value(json_object_get(json, "verdict")), peak_megabytes());
+    json_decref(json);
+}
+
 int main(int argc, char **argv)
 {
     char *answer = NULL, *line = NULL;
     TirproofJob *job = tirproof_job_new(keep_json, &answer);
-    const char *error = argc % 2 || !job ? "usage: measure audit|check|fmt|apply [OPTION VALUE]..." : NULL;
+    const char *error = argc % 2 || !job ? "usage: measure COMMAND [OPTION VALUE]..." : NULL;
     if (!error)
         error = tirproof_job_set(job, "jobs", "1");
     for (int i = 2; i < argc && !error; i += 2)
         error = tirproof_job_set(job, argv[i], *argv[i + 1] ? argv[i + 1] : NULL);
     size_t capacity = 0;
+    if (!error && !strcmp(argv[1], "stream")) {
+        clock_t start = clock();
+        tirproof_audit(job, &(TirproofFile){.name = "-"});
+        report((double)(clock() - start) / CLOCKS_PER_SEC, answer);
+    }
     while (!error && getline(&line, &capacity, stdin) > 0) {
         double seconds = seconds_of(argv[1], job, line);
-        json_t *json = json_loads(answer, 0, NULL);
-        printf("%.6f %s %.1f\n", seconds, json_string_value(json_object_get(json, "verdict")),
-               peak_megabytes());
-        json_decref(json);
+        report(seconds, answer);
     }
     if (error)
         fprintf(stderr, "%s\n", error);

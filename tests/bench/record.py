@@ -14,8 +14,7 @@ from tvm.s_tir import dlight, meta_schedule
 
 import operators
 from isolate import isolated
-
-Record = dict[str, Any]
+from timing import Record
 
 CPU = {"kind": "llvm", "num-cores": 4}
 GPU = {
