@@ -55,7 +55,7 @@ static json_t *exchange(Pool *pool, Adapter *adapter, const char *request, doubl
                         const char **trouble)
 {
     Deadline deadline = {clock_seconds() + seconds, adapter->cancelled};
-    GrowingText line = {0};
+    Writer line = {.pool = pool};
     size_t unsent = strlen(request);
     while (!line.length || (line.bytes[line.length - 1] != '\n' && line.length < LONGEST_ANSWER)) {
         struct pollfd watch = {adapter->socket, unsent ? POLLOUT : POLLIN, 0};
@@ -74,7 +74,7 @@ static json_t *exchange(Pool *pool, Adapter *adapter, const char *request, doubl
             request += count;
             unsent -= (size_t)count;
         } else {
-            growing_text_add(pool, &line, chunk, (size_t)count);
+            writer_add(&line, chunk, (size_t)count);
         }
     }
     json_t *answer = json_loadb(line.bytes, line.length, 0, NULL);

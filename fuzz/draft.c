@@ -8,17 +8,17 @@ void draft_add(Draft *draft, const char *format, ...)
     va_start(arguments, format);
     const char *text = pool_vformat(draft->pool, format, arguments);
     va_end(arguments);
-    growing_text_add(draft->pool, &draft->text, text, strlen(text));
+    writer_add(draft, text, strlen(text));
 }
 
 void draft_list(Draft *draft, const char *item)
 {
-    draft_add(draft, "%s%s", draft->text.length ? ", " : "", item);
+    draft_add(draft, "%s%s", draft->length ? ", " : "", item);
 }
 
 const char *draft_text(const Draft *draft)
 {
-    return draft->text.length ? pool_text(draft->pool, draft->text.bytes, draft->text.length) : "";
+    return draft->length ? pool_text(draft->pool, draft->bytes, draft->length) : "";
 }
 
 const char *text_indented(Pool *pool, const char *text, int spaces)

@@ -3,10 +3,7 @@
 #define FUZZ_DRAFT_H
 #include "spec/script/text.h"
 
-typedef struct {
-    Pool *pool;
-    GrowingText text;
-} Draft;
+typedef Writer Draft;
 
 void draft_add(Draft *draft, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -105,9 +105,9 @@ static void instruction_import(Import *import, const Instruction *instruction)
     for (int i = 0; i < instruction->results.count; i++)
         draft_list(&results,
                    pool_format(pool, RESULT_PREFIX "%s", word_checked(import, instruction->results.at[i])));
-    const char *assignment = results.text.length ? pool_format(pool, "%s%s = ", draft_text(&results),
-                                                               instruction->unpacks ? "," : "")
-                                                 : "";
+    const char *assignment =
+        results.length ? pool_format(pool, "%s%s = ", draft_text(&results), instruction->unpacks ? "," : "")
+                       : "";
     PUSH(pool, *import->moves,
          pool_format(pool, "%ssch.%s(%s)", assignment, word_checked(import, instruction->name), arguments));
 

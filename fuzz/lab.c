@@ -146,7 +146,7 @@ static const char *cause_from(Pool *pool, const char *message)
                       (int)length - 1, message + 1);
         message += length + !!message[length];
     }
-    return cause.text.length ? draft_text(&cause) : "other";
+    return cause.length ? draft_text(&cause) : "other";
 }
 
 Ruling snapshot_ruling(Pool *pool, const Lab *lab, const Snapshot *snapshot, Function after, Rules rules,

@@ -146,9 +146,9 @@ static const char *block_write(Writing *w, const char *name, int first, int end,
                   axis < w->nest->spatial_count ? "spatial" : "reduce", domain_text(w, axis),
                   w->bindings[axis]);
         if (w->guards[axis])
-            draft_add(&guard, "%s%s", guard.text.length ? " and " : "", w->guards[axis]);
+            draft_add(&guard, "%s%s", guard.length ? " and " : "", w->guards[axis]);
     }
-    if (guard.text.length && !w->guards_by_if)
+    if (guard.length && !w->guards_by_if)
         draft_add(&block, "T.where(%s)\n", draft_text(&guard));
     if (w->nest->window && first == 0)
         draft_add(&block, "%s\n", text_shifted(w, w->nest->window));
@@ -156,7 +156,7 @@ static const char *block_write(Writing *w, const char *name, int first, int end,
         draft_add(&block, "T.sblock_attr({\"%s\": 16})\n", INERT_KEY);
     draft_add(&block, "%s", body);
     const char *text = under(w, pool_format(w->pool, "with T.sblock(\"%s\"):", name), draft_text(&block));
-    if (guard.text.length && w->guards_by_if)
+    if (guard.length && w->guards_by_if)
         text = under(w, pool_format(w->pool, "if %s:", draft_text(&guard)), text);
     for (int axis = end - 1; axis >= first; axis--)
         text = under(w, w->loops[axis], text);

@@ -34,8 +34,7 @@ static bool is_new(Reducer *r, Pool *pool, const char *program, Moves moves)
     Draft all = {.pool = pool};
     for (int i = 0; i <= moves.count; i++)
         draft_list(&all, i ? moves.at[i - 1] : program);
-    return !(*lookup_name(r->pool, &r->tried, pool_text(r->pool, all.text.bytes, all.text.length),
-                          all.text.length))++ &&
+    return !(*lookup_name(r->pool, &r->tried, pool_text(r->pool, all.bytes, all.length), all.length))++ &&
            r->candidates++ < MOST_CANDIDATES && !deadline_passed(r->lab->deadline);
 }
 

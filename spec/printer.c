@@ -9,7 +9,7 @@
 
 /* What stands before the functions: a TypeVar for each size that a signature names. */
 typedef struct {
-    GrowingText text;
+    Writer text;
     Lookup declared;
 } Preamble;
 
@@ -33,7 +33,7 @@ static bool is_parameter(const Ir *ir, Id parameters, Id variable)
  */
 static bool sizes_fit_signature(Pool *pool, Function function, Signature signature)
 {
-    Printer trial = {.pool = pool, .ir = function.ir};
+    Printer trial = {.pool = pool, .ir = function.ir, .out.pool = pool};
     Id parameters = ir_get(function.ir, function.id).a;
     for (int i = 0; i < signature.size_count; i++) {
         Id size = signature.scalars.at[i];
@@ -60,7 +60,7 @@ static void declare_type_vars(Printer *p, Function function, Preamble *preamble)
         const char *name = printer_bind(p, signature.scalars.at[i]);
         const char *line = pool_format(p->pool, "%s = TypeVar(\"%s\")\n", name, name);
         if (!(*lookup_name(p->pool, &preamble->declared, name, strlen(name)))++)
-            growing_text_add(p->pool, &preamble->text, line, strlen(line));
+            writer_add(&preamble->text, line, strlen(line));
     }
 }
 
@@ -137,8 +137,8 @@ static void print_function_body(Printer *p, Node function, Matches matches)
 /* Variables come first. A buffer's shape may bring more of them, so buffers are printed aside. */
 static void print_declarations(Printer *p)
 {
-    GrowingText head = p->out;
-    p->out = (GrowingText){0};
+    Writer head = p->out;
+    p->out = (Writer){.pool = p->pool};
     for (int i = 0; i < p->undeclared.count; i++)
         if (ir_get(p->ir, p->undeclared.at[i]).op == OP_BUFFER) {
             print_line_start(p, "");
@@ -146,7 +146,7 @@ static void print_declarations(Printer *p)
             print_text(p, " = T.Buffer(");
             print_buffer_arguments(p, p->undeclared.at[i], false);
         }
-    GrowingText buffers = p->out;
+    Writer buffers = p->out;
     p->out = head;
     for (int i = 0; i < p->undeclared.count; i++) {
         Node node = ir_get(p->ir, p->undeclared.at[i]);
@@ -160,7 +160,7 @@ static void print_declarations(Printer *p)
 }
 
 /* Appends to `out`. The declarations are known only once the body has been printed. */
-static void print_function(Pool *pool, GrowingText *out, Function function, int indent, Preamble *preamble)
+static void print_function(Pool *pool, Writer *out, Function function, int indent, Preamble *preamble)
 {
     Printer *p = &(Printer){.pool = pool, .ir = function.ir, .out = *out, .indent = indent};
     Node node = ir_get(p->ir, function.id);
@@ -170,8 +170,8 @@ static void print_function(Pool *pool, GrowingText *out, Function function, int 
     Matches matches = print_parameters(p, node.a);
     print_text(p, "):");
     p->indent++;
-    GrowingText head = p->out;
-    p->out = (GrowingText){0};
+    Writer head = p->out;
+    p->out = (Writer){.pool = p->pool};
     print_function_body(p, node, matches);
     const char *body = p->out.bytes;
     p->out = head;
@@ -184,8 +184,8 @@ static void print_function(Pool *pool, GrowingText *out, Function function, int 
 static char *print_file(Pool *pool, const Ir *ir, const Kernel *kernels, int count, bool is_module)
 {
     Pool *scratch = pool_new(pool);
-    Preamble preamble = {0};
-    GrowingText functions = {0};
+    Preamble preamble = {.text.pool = scratch};
+    Writer functions = {.pool = scratch};
     for (int i = 0; i < count; i++)
         print_function(scratch, &functions, (Function){ir, kernel_as_written(&kernels[i])}, is_module,
                        &preamble);
@@ -212,7 +212,7 @@ char *function_print(Pool *pool, Function function)
 
 char *expression_print(Pool *pool, const Ir *ir, Id expression)
 {
-    Printer printer = {.pool = pool, .ir = ir, .for_message = true};
+    Printer printer = {.pool = pool, .ir = ir, .out.pool = pool, .for_message = true};
     print_expression(&printer, expression, PRECEDENCE_NONE);
     return printer.out.bytes;
 }

@@ -41,13 +41,13 @@ static Value number_literal(Reader *r, const Token *token)
 
 static Value string_literal(Reader *r, const Token *first)
 {
-    GrowingText text = {0};
+    Writer text = {.pool = r->pool};
     for (const Token *token = first; token->kind == TOKEN_STRING; token++) {
         const char *problem;
         const char *part = string_decode(r->pool, token, &problem);
         if (!part)
             script_fail(r, token->at, "%s", problem);
-        growing_text_add(r->pool, &text, part, strlen(part));
+        writer_add(&text, part, strlen(part));
     }
     return (Value){.kind = VALUE_STRING, .at = first->at, .text = text.bytes};
 }

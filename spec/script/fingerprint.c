@@ -30,16 +30,16 @@ static const char *meaning_of(Reader *r, Value value, const char *digest)
     }
 }
 
-static void add(Reader *r, GrowingText *print, const char *start, size_t length)
+static void add(Writer *print, const char *start, size_t length)
 {
-    growing_text_add(r->pool, print, start, length);
-    growing_text_add(r->pool, print, " ", 1);
+    writer_add(print, start, length);
+    writer_add(print, " ", 1);
 }
 
 /* A string may be a quoted dimension, so the names in it count too. */
-static void add_token(Reader *r, GrowingText *print, const Token *token, const char *digest)
+static void add_token(Reader *r, Writer *print, const Token *token, const char *digest)
 {
-    add(r, print, token->text, (size_t)token->length);
+    add(print, token->text, (size_t)token->length);
     if (token->kind != TOKEN_STRING && (token->kind != TOKEN_NAME || token_is(token - 1, ".")))
         return;
     for (int start = 0, end = 0; start < token->length; start = ++end) {
@@ -47,7 +47,7 @@ static void add_token(Reader *r, GrowingText *print, const Token *token, const c
             end++;
         const Value *value = name_find(r, token->text + start, end - start);
         const char *meaning = value ? meaning_of(r, *value, digest) : "?";
-        add(r, print, meaning, strlen(meaning));
+        add(print, meaning, strlen(meaning));
     }
 }
 
@@ -67,7 +67,7 @@ const char *function_fingerprint(Reader *r, const Syntax *definition, const char
         if (sets_attributes(statement))
             *lookup_node(r->pool, &skipped, statement->at.line) =
                 (int)(statement->end - statement->a->a->a->token);
-    GrowingText print = {0};
+    Writer print = {.pool = r->pool};
     ARRAY(int) indents = {0};
     for (const Token *token = definition->token + 1; token < definition->end; token++) {
         if (token[-1].kind == TOKEN_NEWLINE) {
@@ -80,7 +80,7 @@ const char *function_fingerprint(Reader *r, const Syntax *definition, const char
                 indents.count--;
             PUSH(r->pool, indents, token->indent);
             const char *depth = pool_format(r->pool, "\n%d", indents.count);
-            add(r, &print, depth, strlen(depth));
+            add(&print, depth, strlen(depth));
         }
         add_token(r, &print, token, digest);
     }

@@ -8,14 +8,14 @@ enum { NEVER_USED, OUT_OF_SCOPE, IN_SCOPE };
 
 void print_text(Printer *p, const char *text)
 {
-    growing_text_add(p->pool, &p->out, text, strlen(text));
+    writer_add(&p->out, text, strlen(text));
 }
 
 void print_line_start(Printer *p, const char *text)
 {
     print_text(p, "\n");
     for (int i = 0; i < p->indent; i++)
-        growing_text_add(p->pool, &p->out, "    ", 4);
+        writer_add(&p->out, "    ", 4);
     print_text(p, text);
 }
 

@@ -68,10 +68,10 @@ static void print_loop_call(Printer *p, Loop loop)
 }
 
 /* What a name is bound to is printed before the name comes into scope, but stands after it. */
-static GrowingText take_output(Printer *p, size_t start)
+static Writer take_output(Printer *p, size_t start)
 {
-    GrowingText taken = {0};
-    growing_text_add(p->pool, &taken, p->out.bytes + start, p->out.length - start);
+    Writer taken = {.pool = p->pool};
+    writer_add(&taken, p->out.bytes + start, p->out.length - start);
     while (p->out.length > start)
         p->out.bytes[--p->out.length] = 0;
     return taken;
@@ -79,7 +79,7 @@ static GrowingText take_output(Printer *p, size_t start)
 
 static void print_target(Printer *p, size_t value_start, Id node, const char *separator)
 {
-    GrowingText value = take_output(p, value_start);
+    Writer value = take_output(p, value_start);
     print_line_start(p, printer_bind(p, node));
     print_text(p, separator);
     print_text(p, value.bytes);
@@ -97,7 +97,7 @@ static void print_loops(Printer *p, Id first)
         print_text(p, i ? ", " : "T.grid(");
         print_expression(p, loop_of(p->ir, id).extent, PRECEDENCE_NONE);
     }
-    GrowingText call = take_output(p, start);
+    Writer call = take_output(p, start);
     print_line_start(p, "for ");
     id = first;
     for (int i = 0; i < count; i++, id = ir_get(p->ir, id).c) {

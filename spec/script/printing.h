@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Pool *pool;
     const Ir *ir;
-    GrowingText out;
+    Writer out;
     int indent;
     bool for_message; /* names stay as they are, and integers are bare */
     ARRAY(PrintedName) names;

@@ -6,17 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-void growing_text_add(Pool *pool, GrowingText *text, const char *start, size_t length)
-{
-    if (text->length + length >= text->capacity) {
-        text->capacity = 2 * (text->length + length) + 16;
-        char *larger = pool_alloc(pool, text->capacity, 1);
-        text->bytes = text->length ? memcpy(larger, text->bytes, text->length) : larger;
-    }
-    memcpy(text->bytes + text->length, start, length);
-    text->length += length;
-}
-
 int utf8_character_length(const char *start)
 {
     static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};

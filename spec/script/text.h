@@ -1,14 +1,7 @@
-/* A string that grows. Empty when zeroed. */
+/* Characters and numbers in text. */
 #ifndef SPEC_SCRIPT_TEXT_H
 #define SPEC_SCRIPT_TEXT_H
-#include "spec/memory.h"
-
-typedef struct {
-    char *bytes;
-    size_t length, capacity;
-} GrowingText;
-
-void growing_text_add(Pool *pool, GrowingText *text, const char *start, size_t length);
+#include "spec/writer.h"
 
 /* The length of the UTF-8 character at `start`, or 0 if there is none. */
 int utf8_character_length(const char *start);
