@@ -1,0 +1,45 @@
+"""The examples of the README and docs/python.md, as they stand there."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import tirproof
+import tvm
+from manual import blocks, console_examples
+from programs import dense, right
+from tvm.s_tir import meta_schedule
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGE = ROOT / "docs" / "python.md"
+CPU = tvm.target.Target({"kind": "llvm", "num-cores": 1})
+
+
+@pytest.fixture(autouse=True)
+def _in_a_copy_of_the_checkout(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+    Path("examples", "python").mkdir(parents=True)
+    Path("examples/python/test_dense.py").write_text((ROOT / "examples/python/test_dense.py").read_text())
+
+
+@pytest.mark.parametrize("code", blocks(ROOT / "README.md", "python") + blocks(PAGE, "python"))
+def test_python(code):
+    names = {"tirproof": tirproof, "tvm": tvm, "meta_schedule": meta_schedule}
+    names |= {"func": dense(), "sch": right(), "model": tvm.IRModule({"main": dense()}), "target": CPU}
+    exec(re.sub(r'"tuning", \d+', '"tuning", 0', code), names)  # test_examples.py runs a search with trials
+
+
+@pytest.mark.parametrize(("command", "pattern"), console_examples(PAGE))
+def test_console(command, pattern):
+    found = subprocess.run(command, shell=True, capture_output=True, text=True).stdout
+    assert re.search(pattern, re.sub(r"={9,}", "=" * 27, found)), found
+
+
+def test_comparing_with_a_baseline():
+    (script,) = blocks(PAGE, "sh")
+    finished = subprocess.run(script, shell=True, capture_output=True, text=True)
+    assert finished.returncode == 0 and finished.stdout.endswith("; 0 changed\n"), finished
