@@ -7,29 +7,11 @@ static bool mentions(Terms *terms, Term *term, Term *variable)
     return term_mentions(terms, term, TUPLE(terms, variable));
 }
 
-static Term *zeros(Terms *terms, int count)
-{
-    Term **items = NEW(terms->pool, Term *, count);
-    for (int i = 0; i < count; i++)
-        items[i] = terms->zero;
-    return term_tuple(terms, items, count);
-}
-
-/* With the condition of each T.init on the way. */
-static Term *runs(Outline *outline, const Spot *top, const Spot *write)
-{
-    Terms *terms = outline->terms;
-    Term *offsets = spot_offsets(outline, top, write);
-    return term_and(terms, spot_conditions(outline, top, write),
-                    term_eq(terms, offsets, zeros(terms, offsets->count)));
-}
-
 static void find_writes(Outline *outline, Supply *supply, Spot *part)
 {
     for (int i = 0; i < outline->writes.count; i++) {
         Spot *spot = outline->writes.at[i];
-        if (spot->target != supply->target || !spot_holds(part, spot) ||
-            runs(outline, part, spot) == outline->terms->zero)
+        if (spot->target != supply->target || !spot_holds(part, spot))
             continue;
         if (supply->writes.count == MAX_WRITES)
             terms_give_up(outline->terms, "a buffer is stored to in too many places");
@@ -70,10 +52,7 @@ static void compare_writes(Outline *outline, Supply *supply)
             }
         writes[i].is_step |= writes[i].shares != 0 && !is_in_init(&writes[i]);
         writes[i].shares |= write_bit(supply, &writes[i]);
-        supply->steps |= writes[i].is_step ? write_bit(supply, &writes[i]) : 0;
     }
-    if (supply->writes.count == 0 || writes[0].is_step)
-        terms_give_up(outline->terms, "a buffer is updated apart from where it gets its first value");
 }
 
 static Inverse inverted(Outline *outline, const Spot *write, const Spot *top, SpotList unknown,
@@ -82,7 +61,7 @@ static Inverse inverted(Outline *outline, const Spot *write, const Spot *top, Sp
     Terms *terms = outline->terms;
     Term *offsets = spot_offsets(outline, with_init ? top : write, write);
     Equations equations = {loop_counters(outline, unknown), tuple_join(terms, write->index, offsets),
-                           tuple_join(terms, write->target->cell, zeros(terms, offsets->count)),
+                           tuple_join(terms, write->target->cell, tuple_of_zeros(terms, offsets->count)),
                            spot_conditions(outline, top, write), LEFTOVER_LAST};
     Term *question = TUPLE(terms, equations.unknowns, equations.left, equations.right, equations.guard);
     int *number = lookup_node(outline->pool, &outline->inverted, question->id + 1);
@@ -103,7 +82,7 @@ Solution write_solve(Outline *outline, Spot *write, Spot *top, const Supply *ste
             PUSH(outline->pool, unknown, loops.at[i]);
     Inverse inverse = inverted(outline, write, top, unknown, !stepping);
     Term *permitted = inverse_carry(
-        terms, &inverse, stepping ? spot_conditions(outline, top, write) : runs(outline, top, write));
+        terms, &inverse, stepping ? spot_conditions(outline, top, write) : spot_runs(outline, top, write));
     Term *hits = term_eq(terms, inverse_carry(terms, &inverse, write->index), write->target->cell);
     Term *in_range = variables_admit(terms, inverse.unknowns, inverse.values);
     permitted = term_and(terms, permitted, hits);
@@ -240,12 +219,50 @@ static void place(Outline *outline, Supply *supply, const Spot *spot, Term *orig
         place(outline, supply, spot->parts.at[i], origin);
 }
 
+/* A cell at a corner of the shape, or next to the first, that is seen to get no first value. */
+static bool leaves_gap(Outline *outline, const Supply *supply)
+{
+    Terms *terms = outline->terms;
+    const Target *target = supply->target;
+    int rank = target->cell->count;
+    Term *missed = terms->one;
+    FOR_EACH_WRITE (write, supply, ALL_WRITES)
+        if (!write->is_step)
+            missed = term_and(terms, missed,
+                              term_not(terms, write_solve(outline, write->spot, write->part, NULL).reaches));
+    Term **cell = NEW(outline->pool, Term *, rank);
+    for (int sample = 0; sample <= 2 * rank && missed != terms->zero; sample++) {
+        for (int i = 0; i < rank; i++) {
+            Term *last = term_offset(terms, target->shape->args[i], -1);
+            cell[i] = i != sample / 2 ? terms->zero : sample % 2 ? last : term_min(terms, last, terms->one);
+        }
+        if (term_replace(terms, missed, target->cell, term_tuple(terms, cell, rank)) == terms->one)
+            return true;
+    }
+    return false;
+}
+
+static void find_steps(Outline *outline, Supply *supply)
+{
+    if (supply->writes.count == 0)
+        terms_give_up(outline->terms, "a buffer's stores never run");
+    supply->continues =
+        supply->writes.at[0].is_step || (supply->parts.at[0] == outline->root && leaves_gap(outline, supply));
+    FOR_EACH_WRITE (write, supply, ALL_WRITES) {
+        if (supply->continues && (is_in_init(write) || supply->target->count > 1))
+            terms_give_up(outline->terms, "a reduction gives only some of its cells a first value");
+        write->is_step |= supply->continues;
+        supply->steps |= write->is_step ? write_bit(supply, write) : 0;
+    }
+}
+
 void supply_chart(Outline *outline, Supply *supply)
 {
     supply->legs = NEW(outline->pool, Leg, outline->spot_count);
     for (int i = 0; i < supply->parts.count; i++)
         find_writes(outline, supply, supply->parts.at[i]);
     compare_writes(outline, supply);
+    find_steps(outline, supply);
     supply->count = chart_parts(outline, supply, supply->parts.at, supply->parts.count, false);
     for (int i = 0; i < supply->parts.count; i++)
         place(outline, supply, supply->parts.at[i], outline->terms->zero);

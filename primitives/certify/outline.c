@@ -1,6 +1,11 @@
 #include "primitives/certify/outline.h"
 
+#include "primitives/kernel/views.h"
+
 #include <string.h>
+
+/* The planner's time grows with a power of this, and the kernel keeps far fewer claims. */
+enum { MAX_SPOTS = 4096, MAX_STORES = 256 };
 
 Id plan_node(Ir *ir, int64_t k, Id a, Id b, Id c, Id d)
 {
@@ -195,11 +200,21 @@ static void find_pairs(Outline *outline, Id statement)
     }
 }
 
+static void add_let(Outline *outline, Spot *write, Node let)
+{
+    Id *value = lookup_node(outline->pool, &outline->lets, let.a);
+    if (*value != let.b && ++write->let_count > MAX_LETS)
+        terms_give_up(outline->terms, "a store is under too many lets");
+    *value = let.b;
+}
+
 static void find_loads(Outline *outline, Spot *write, Id id)
 {
     Node node = ir_get(outline->ir, id);
     if (id == NIL || node.op == OP_BUFFER)
         return;
+    if (node.op == OP_LET)
+        add_let(outline, write, node);
     if (node.op == OP_LOAD)
         PUSH(outline->pool, write->loads, id);
     if (node.op == OP_VAR)
@@ -287,7 +302,7 @@ static void read_lets(Outline *outline, Spot *spot)
     Ir *ir = outline->ir;
     Node node = ir_get(ir, spot->id);
     for (; node.op == OP_BIND; node = ir_get(ir, node.c))
-        *lookup_node(outline->pool, &outline->lets, node.a) = node.b;
+        add_let(outline, spot, node);
     if (node.op == OP_STORE)
         read_write(outline, spot, node, node);
     else if (are_two_stores(ir, node))
@@ -314,6 +329,8 @@ static Spot *read_statement(Outline *outline, Spot *parent, Id id)
     Node node = ir_get(outline->ir, id);
     Spot *spot = NEW(outline->pool, Spot, 1);
     *spot = (Spot){SPOT_OTHER, id, outline->spot_count++, .parent = parent, .condition = outline->terms->one};
+    if (outline->spot_count > MAX_SPOTS || outline->writes.count > MAX_STORES)
+        terms_give_up(outline->terms, "the function has too many statements");
     if (parent)
         PUSH(outline->pool, parent->parts, spot);
     switch (node.op) {
@@ -340,6 +357,11 @@ void outline_read(Outline *outline, const Facts *premises, Id function)
     Id body = ir_get(outline->ir, function).b;
     find_pairs(outline, body);
     outline->root = read_statement(outline, NULL, body);
+    int live = 0;
+    for (int i = 0; i < outline->writes.count; i++)
+        if (spot_runs(outline, outline->root, outline->writes.at[i]) != outline->terms->zero)
+            outline->writes.at[live++] = outline->writes.at[i];
+    outline->writes.count = live;
 }
 
 Term *spot_conditions(Outline *outline, const Spot *top, const Spot *write)
@@ -380,4 +402,20 @@ bool write_updates(const Outline *outline, const Spot *write)
         if (outline_target(outline, ir_get(outline->ir, write->loads.at[i]).a) == write->target)
             return true;
     return false;
+}
+
+Term *tuple_of_zeros(Terms *terms, int count)
+{
+    Term **items = NEW(terms->pool, Term *, count);
+    for (int i = 0; i < count; i++)
+        items[i] = terms->zero;
+    return term_tuple(terms, items, count);
+}
+
+Term *spot_runs(Outline *outline, const Spot *top, const Spot *write)
+{
+    Terms *terms = outline->terms;
+    Term *offsets = spot_offsets(outline, top, write);
+    return term_and(terms, spot_conditions(outline, top, write),
+                    term_eq(terms, offsets, tuple_of_zeros(terms, offsets->count)));
 }

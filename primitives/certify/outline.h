@@ -36,6 +36,7 @@ struct Spot {
     Term *index; /* the same as a tuple */
     Id values[2];
     ARRAY(Id) loads;
+    int let_count;
 };
 
 typedef ARRAY(Spot *) SpotList;
@@ -48,7 +49,7 @@ typedef struct {
     Names names;
     Spot *root;
     int spot_count;
-    SpotList writes; /* in order */
+    SpotList writes; /* in order, without those that are seen never to run */
     ARRAY(Target *) targets;
     Lookup meanings; /* from a variable to 1 + an index into `values` */
     TermList values;
@@ -94,6 +95,10 @@ Term *spot_conditions(Outline *outline, const Spot *top, const Spot *write);
 
 /* The offsets of each T.init from `top` down to the write. */
 Term *spot_offsets(Outline *outline, const Spot *top, const Spot *write);
+
+/* The conditions, and that each of those offsets is 0. */
+Term *spot_runs(Outline *outline, const Spot *top, const Spot *write);
+Term *tuple_of_zeros(Terms *terms, int count);
 
 /* The loops from `top` down to the write, outermost first. */
 SpotList spot_loops(Outline *outline, Spot *top, Spot *write);

@@ -45,6 +45,15 @@ Id planner_accumulator(Planner *planner, Dtype type, int position)
     return variable;
 }
 
+void supplies_add(Outline *outline, SupplyList *list, Supply *supply)
+{
+    for (int i = 0; i < list->count; i++)
+        if (list->at[i] == supply)
+            return;
+    if (supply)
+        PUSH(outline->pool, *list, supply);
+}
+
 /* The first write to the target under the spot, or NULL. */
 static const Spot *write_under(const Outline *outline, const Spot *spot, const Target *target)
 {

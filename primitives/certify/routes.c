@@ -64,7 +64,9 @@ static Trip trip_where(Trip trip, Term *condition)
 static Trip trip_without(Trip trip, WriteSet missed)
 {
     WriteSet firsts = ~trip.supply->steps & (trip.active | trip.earlier);
-    trip.active &= ~missed & writes_sharing(trip.supply, firsts & ~missed);
+    trip.active &= ~missed;
+    if (!trip.supply->continues)
+        trip.active &= writes_sharing(trip.supply, firsts & ~missed);
     return trip;
 }
 
@@ -77,34 +79,26 @@ static Term *steps_of_parts(Outline *outline, const Supply *supply, int count)
     Term *steps = terms->zero;
     for (int i = 0; i < count; i++) {
         const Leg *leg = leg_of(supply, supply->parts.at[i]);
-        steps = leg->writes ? term_max(terms, steps, term_add(terms, leg->position, leg->steps)) : steps;
+        steps = term_max(terms, steps, term_add(terms, leg->position, leg->steps));
     }
     return steps;
 }
 
-static void add_sources(Survey *survey, const Spot *write, SupplyList *found)
+static void add_sources(Outline *outline, const Supply *supply, WriteSet writes, SupplyList *found)
 {
-    Outline *outline = &survey->outline;
-    for (int i = 0; i < write->loads.count; i++) {
-        Id buffer = ir_get(outline->ir, write->loads.at[i]).a;
-        Supply *source =
-            outline_target(outline, buffer) == write->target ? NULL : supply_for_load(survey, write, buffer);
-        for (int j = 0; j < found->count; j++)
-            source = found->at[j] == source ? NULL : source;
-        if (source)
-            PUSH(outline->pool, *found, source);
-    }
+    FOR_EACH_WRITE (write, supply, writes)
+        for (int i = 0; i < write->sources.count; i++)
+            supplies_add(outline, found, write->sources.at[i]);
 }
 
 /* What the writes read, directly or through other supplies. */
 static SupplyList sources_of(const Trip *trip, WriteSet readers)
 {
     SupplyList found = {0};
-    FOR_EACH_WRITE (write, trip->supply, readers)
-        add_sources(trip->survey, write->spot, &found);
+    terms_check_deadline(trip->outline->terms);
+    add_sources(trip->outline, trip->supply, readers, &found);
     for (int i = 0; i < found.count; i++)
-        for (int j = 0; j < found.at[i]->writes.count; j++)
-            add_sources(trip->survey, found.at[i]->writes.at[j].spot, &found);
+        add_sources(trip->outline, found.at[i], ALL_WRITES, &found);
     return found;
 }
 
@@ -132,8 +126,7 @@ static Id carries_into(const Trip *trip, Spot *loop)
         const Supply *source = sources.at[i];
         for (int j = 1; j < source->parts.count; j++)
             if (!spot_holds(loop, source->parts.at[j - 1]) &&
-                spot_holds(loop->parts.at[0], source->parts.at[j]) &&
-                leg_of(source, source->parts.at[j])->writes)
+                spot_holds(loop->parts.at[0], source->parts.at[j]))
                 PUSH(trip->outline->pool, carries, carry_of(trip, source, j, loop));
     }
     return ir_list(trip->outline->ir, carries.at, carries.count);
@@ -307,7 +300,7 @@ static Id route_of_lesson(Trip trip, int at)
     Spot *part = supply->parts.at[at];
     WriteSet sharing = writes_sharing(supply, trip.active);
     Mark known = settled(&trip, steps_of_parts(trip.outline, supply, at));
-    Mark from = trip.earlier & sharing ? known : (Mark){0};
+    Mark from = (trip.earlier & sharing) || supply->continues ? known : (Mark){0};
     Mark to = settled(&trip, steps_of_parts(trip.outline, supply, at + 1));
     Term *reaches = trip.earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
     Id route = route_through(trip_where(trip, reaches), part, from, to);
@@ -323,7 +316,7 @@ static void find_doubts(Trip trip, Box box, WriteSet firsts)
 {
     Outline *outline = trip.outline;
     Terms *terms = outline->terms;
-    Term *given = terms->zero;
+    Term *given = trip.supply->continues ? terms->one : terms->zero;
     FOR_EACH_WRITE (write, trip.supply, trip.supply->steps ? firsts : 0)
         given = term_or(terms, given, write_solve(outline, write->spot, write->part, NULL).reaches);
     given = term_and(terms, given, box_holds_cell(outline, box, trip.supply->target));
@@ -343,7 +336,11 @@ Id supply_lesson(Survey *survey, Supply *supply, int part)
         earlier |= leg_of(supply, supply->parts.at[i])->writes;
     WriteSet firsts = (earlier | here) & ~supply->steps;
     bool is_carried = supply->parts.at[part]->parent != supply->parts.at[0]->parent;
-    Box box = supply_box(outline, supply, is_carried ? here : firsts, NULL);
+    Box box = supply_box(outline, supply,
+                         is_carried          ? here
+                         : supply->continues ? earlier | here
+                                             : firsts,
+                         NULL);
     Trip trip = {survey, outline, supply, earlier, here, outline->terms->one};
     find_doubts(trip, box, firsts);
     Id route = route_of_lesson(trip, part);

@@ -16,12 +16,14 @@ typedef struct {
     uint64_t shares; /* a bit for each write of the supply that may store to the same cell */
     Inverse guess;   /* the loops from `guessed` down, by the cell */
     const Spot *guessed;
-    Term *doubt; /* what its lesson's box leaves open of whether it stores to the cell */
+    SupplyList sources; /* of what it loads */
+    Term *doubt;        /* what its lesson's box leaves open of whether it stores to the cell */
 } Write;
 
 /* A set of a supply's writes. */
 typedef uint64_t WriteSet;
 enum { MAX_WRITES = 64 };
+#define ALL_WRITES (~(WriteSet)0)
 
 /* How a cell's route passes a statement. Steps are over the counters of the loops that take them. */
 typedef struct {
@@ -35,6 +37,7 @@ struct Supply {
     Target *target;
     SpotList parts; /* those that write the target; the last may be in loops that the first are before */
     ARRAY(Write) writes;
+    bool continues; /* from what a parameter held at the start, so every write is a step */
     WriteSet steps; /* the writes that are steps */
     Leg *legs;      /* by the number of the spot */
     Term *count;    /* of steps */
@@ -76,6 +79,9 @@ typedef struct {
 
 /* What a write's load of another target reads, or NULL for the buffer as it was at the start. */
 Supply *supply_for_load(Survey *survey, const Spot *write, Id buffer);
+
+/* Unless it is NULL or there already. */
+void supplies_add(Outline *outline, SupplyList *list, Supply *supply);
 
 /* The variable for the value so far of a definition's first or second member. */
 Id planner_accumulator(Planner *planner, Dtype type, int position);

@@ -7,7 +7,7 @@
 typedef struct {
     Survey *survey;
     const Supply *supply;
-    const Write *write;
+    Write *write;
     Solution solution;
     Term *counters, *digits; /* of the loops that take steps */
     Term *reaches;           /* it stores to the cell, at this step if it is one */
@@ -57,7 +57,7 @@ static void read_clock(Closing *closing, Term *clock)
     closing->reaches = by_clock(closing, term_and(terms, closing->reaches, term_eq(terms, rest, due)));
 }
 
-static Closing closing_of(Survey *survey, const Supply *supply, const Write *write, Term *clock)
+static Closing closing_of(Survey *survey, const Supply *supply, Write *write, Term *clock)
 {
     Outline *outline = &survey->outline;
     Term *none = term_tuple(outline->terms, NULL, 0);
@@ -115,7 +115,8 @@ static Id closed_load(const Closing *closing, Node load)
     Outline *outline = &closing->survey->outline;
     if (outline_target(outline, load.a) == closing->supply->target)
         return accumulator_of(closing, load.a);
-    const Supply *source = supply_for_load(closing->survey, closing->write->spot, load.a);
+    Supply *source = supply_for_load(closing->survey, closing->write->spot, load.a);
+    supplies_add(outline, &closing->write->sources, source);
     Node tensor = {OP_TENSOR, load.type, load.a, closed(closing, load.b),
                    .c = source ? source->claimed.definition : NIL};
     return ir_make(outline->ir, tensor);
@@ -127,6 +128,8 @@ static Id closed(const Closing *closing, Id id)
     Node node = ir_get(outline->ir, id);
     if (node.op == OP_LOAD)
         return closed_load(closing, node);
+    if (node.op == OP_LET)
+        return closed(closing, node.c);
     if (node.op == OP_VAR) {
         Id value = *lookup_node(outline->pool, &outline->lets, id);
         Term *term = outline_term(outline, id);
@@ -167,11 +170,24 @@ static Id either(Outline *outline, Term *condition, Id one, Id other)
     return ir_make(ir, node);
 }
 
+/* The cell as it was at the start. */
+static Id initial_cell(Outline *outline, const Target *target)
+{
+    Ir *ir = outline->ir;
+    int rank = target->cell->count;
+    Id *variables = NEW(outline->pool, Id, rank);
+    for (int i = 0; i < rank; i++)
+        variables[i] = target->variables + i;
+    Id buffer = target->buffers[0];
+    return ir_make(ir, (Node){OP_TENSOR, ir_get(ir, buffer).type, buffer, .b = ir_list(ir, variables, rank)});
+}
+
 static Id member_of(const Closing *closings, int member)
 {
     const Supply *supply = closings->supply;
     Outline *outline = &closings->survey->outline;
-    Id values[2] = {NIL, NIL}; /* the first and the next */
+    Id values[2] = {supply->continues ? initial_cell(outline, supply->target) : NIL,
+                    NIL}; /* the first and the next */
     for (int i = supply->writes.count; i-- > 0;) {
         const Write *write = closings[i].write;
         values[write->is_step] =
@@ -189,7 +205,7 @@ static Id definition_of(const Closing *closings)
     Outline *outline = &closings->survey->outline;
     Terms *terms = outline->terms;
     Ir *ir = outline->ir;
-    Term *reaches[2] = {terms->zero, terms->zero};
+    Term *reaches[2] = {supply->continues ? terms->one : terms->zero, terms->zero};
     for (int i = 0; i < supply->writes.count; i++) {
         bool is_step = closings[i].write->is_step;
         reaches[is_step] = term_or(terms, reaches[is_step], closings[i].reaches);

@@ -1,5 +1,7 @@
 #include "primitives/kernel/marks.h"
 
+#include "primitives/kernel/views.h"
+
 /*@ predicate Stopped(integer t, Tuple index, integer from, integer to) =
       \forall integer n; from <= n < to ==> !Guard(t, index, n);
     predicate Rests(integer t, integer to) = \forall Tuple index, integer b, from;
@@ -200,6 +202,47 @@ static bool claim_shows(Core core, Facts facts, Id claim, Id t, Id steps)
            claim_has_taken(core, facts, claim, steps) && cell_is_in_box(core, facts, claim);
 }
 
+/* Whether the first value of t's one member is the cell as it was at the start. */
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures initial: \result ==> Other(t) == One(t) && \forall Map e, Tuple index;
+      Holds(facts, e) && At(t, index, e) ==> Version(t, A(One(t)), index, 0) == Load(Initial, A(One(t)), index); */
+static bool definition_continues(Core core, Facts facts, Id t)
+{
+    Node pair = node_fields(core.arena, node_fields(core.arena, t).a);
+    Node member = node_fields(core.arena, pair.a);
+    Node first = node_read(core.arena, member.b);
+    (void)definition_describes(core.arena, NIL, member.a); /* for what a tensor without a definition is */
+    if (pair.a != pair.b || first.op != OP_TENSOR || first.a != member.a || first.c != NIL ||
+        !definition_starts(core.arena, t, facts.fixed) || !indices_name_cell(core, facts, t, first.b))
+        return false;
+    /*@ assert \forall Map e, Tuple index; Holds(facts, e) && At(t, index, e) ==>
+          Pure(member.b, e) == Tensor(NIL, member.a, index); */
+    return true;
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures shows: \result ==> \forall Map e, State s, Tuple index;
+      Holds(facts, e) && At(t, index, e) && Claimed(claim, e, s) ==> Shows(t, index, s, Int(steps, e)); */
+static bool claim_starts(Core core, Facts facts, Id claim, Id t, Id steps)
+{
+    Node node = node_fields(core.arena, claim);
+    Id buffer = definition_read(core.arena, t).one.a;
+    if (claim == NIL || node.k != CLAIM_UNTOUCHED || !definition_describes(core.arena, node.a, buffer) ||
+        !definition_continues(core, facts, t) ||
+        !facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, steps, NIL, NIL, NIL}))
+        return false;
+    /*@ assert \forall Map e, State s, Tuple index; Claimed(claim, e, s) && At(t, index, e) ==>
+          Spares(node.a, index, Initial, s); */
+    /*@ assert \forall Map e, State s, Tuple index; Claimed(claim, e, s) && At(t, index, e) ==>
+          Load(s, buffer, index) == Load(Initial, buffer, index); */
+    //@ assert \forall Map e; Holds(facts, e) ==> Int(steps, e) == 0;
+    return true;
+}
+
 bool mark_is_known(Core core, Place place, Id mark)
 {
     Id steps = node_fields(core.arena, mark).a;
@@ -208,7 +251,8 @@ bool mark_is_known(Core core, Place place, Id mark)
         loop variant MAX_KNOWN - slot; */
     for (int slot = 0; slot < MAX_KNOWN; slot++)
         if (place.known.at[slot] != NIL &&
-            claim_shows(core, place.focus, place.known.at[slot], place.definition, steps))
+            (claim_shows(core, place.focus, place.known.at[slot], place.definition, steps) ||
+             claim_starts(core, place.focus, place.known.at[slot], place.definition, steps)))
             return true;
     return false;
 }

@@ -41,7 +41,8 @@ typedef struct {
     ensures entails: \result ==> Entails(focus, t, from, to); */
 bool mark_entails(Core core, Facts focus, Id t, Id from, Id to);
 
-/* True if a claim with the place's definition covers the cell, and has taken the mark's number of steps. */
+/* True if a claim with the place's definition covers the cell, and has taken the mark's number of steps.
+ * Also at 0 steps, if the buffer is untouched and the definition starts from what it held. */
 /*@ requires Models(core.arena);
     requires Ready(place);
     assigns \nothing;
