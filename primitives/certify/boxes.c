@@ -252,8 +252,9 @@ Box supply_box(Outline *outline, const Supply *supply, WriteSet writes, Spot *to
 {
     if (supply->parts.at[0] == outline->root)
         return box_of_shape(outline, supply->target);
-    Box box = {0};
-    FOR_EACH_WRITE (write, supply, writes)
+    const Write *first = first_write(supply, writes);
+    Box box = write_box(outline, first->spot, top ? top : first->part);
+    FOR_EACH_WRITE (write, supply, writes & (writes - 1))
         box = box_hull(outline, box, write_box(outline, write->spot, top ? top : write->part));
     return supply->claimed.ends == NIL ? box : box_below(outline, box, supply->claimed.ends);
 }

@@ -304,6 +304,7 @@ static Id route_of_lesson(Trip trip, int at)
     Mark to = settled(&trip, steps_of_parts(trip.outline, supply, at + 1));
     Term *reaches = trip.earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
     Id route = route_through(trip_where(trip, reaches), part, from, to);
+    /* These two have marks of their own, and a lesson must end at `to`. */
     if (reaches == trip.outline->terms->one && ir_get(trip.outline->ir, route).k != ROUTE_EACH &&
         ir_get(trip.outline->ir, route).k != ROUTE_STORE)
         return route;
@@ -336,11 +337,8 @@ Id supply_lesson(Survey *survey, Supply *supply, int part)
         earlier |= leg_of(supply, supply->parts.at[i])->writes;
     WriteSet firsts = (earlier | here) & ~supply->steps;
     bool is_carried = supply->parts.at[part]->parent != supply->parts.at[0]->parent;
-    Box box = supply_box(outline, supply,
-                         is_carried          ? here
-                         : supply->continues ? earlier | here
-                                             : firsts,
-                         NULL);
+    WriteSet bounding = supply->continues ? earlier | here : firsts;
+    Box box = supply_box(outline, supply, is_carried ? here : bounding, NULL);
     Trip trip = {survey, outline, supply, earlier, here, outline->terms->one};
     find_doubts(trip, box, firsts);
     Id route = route_of_lesson(trip, part);
