@@ -6,15 +6,17 @@
     ensures preserves: \result ==> \forall Map e, Tuple index; EntryPreserves(list, stage, e, buffer, index); */
 static bool entry_avoids(const Arena *arena, Id list, Id stage, Id buffer, int depth)
 {
-    Node iterators = node_read(arena, list);
+    Node iterators = node_fields(arena, list);
     if (depth <= 0)
         return false;
-    if (iterators.op == OP_CONS)
+    if (iterators.op == OP_CONS) {
+        //@ ghost iterator_preserves(list, stage);
         return entry_avoids(arena, iterators.b, stage, buffer, depth - 1);
+    }
     Node parts = node_fields(arena, stage);
-    if (node_read(arena, parts.b).op != OP_NIL || !list_allocates(arena, parts.a, ERR, SCAN_DEPTH))
+    if (node_fields(arena, parts.b).op != OP_NIL || !list_allocates(arena, parts.a, ERR, SCAN_DEPTH))
         return false;
-    //@ ghost stage_preserves(list, stage);
+    //@ ghost stage_preserves(list, stage, parts.a);
     return statement_avoids(arena, parts.c, buffer, depth - 1) &&
            statement_avoids(arena, parts.d, buffer, depth - 1);
 }
@@ -45,29 +47,60 @@ static bool sequence_avoids(const Arena *arena, Id id, Id buffer, int depth)
     return statement_avoids(arena, rest, buffer, depth - 1);
 }
 
+/* A statement that runs its field c, in another environment or with another buffer. */
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures framed: \result ==> \forall integer b; Framed(C(id), b) ==> Framed(id, b); */
+static bool statement_wraps(const Arena *arena, Id id)
+{
+    Node node = node_fields(arena, id);
+    if (node.op == OP_FOR) {
+        //@ ghost loop_preserves(id);
+        return true;
+    }
+    if (node.op == OP_BIND) {
+        //@ ghost let_preserves(id);
+        return true;
+    }
+    if (node.op != OP_ALLOCATE || !node_is_buffer(arena, node.a))
+        return false;
+    //@ ghost allocation_preserves(id);
+    return true;
+}
+
+/* A statement with no other inside it. */
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures framed: \result ==> Framed(id, buffer); */
+static bool leaf_avoids(const Arena *arena, Id id, Id buffer)
+{
+    Node node = node_fields(arena, id);
+    if (node.op == OP_STORE) {
+        //@ ghost store_preserves(id);
+        return node.a != buffer;
+    }
+    if (node.op != OP_NIL && node.op != OP_EVALUATE)
+        return false;
+    //@ ghost nothing_preserves(id);
+    return true;
+}
+
 bool statement_avoids(const Arena *arena, Id id, Id buffer, int depth)
 {
-    Node node = node_read(arena, id);
+    Node node = node_fields(arena, id);
     if (depth <= 0)
         return false;
     int rest = depth - 1;
-    switch (node.op) {
-    case OP_STORE:
-        //@ ghost store_preserves(id);
-        return node.a != buffer;
-    case OP_SEQUENCE: return sequence_avoids(arena, id, buffer, rest);
-    case OP_IF:
+    if (node.op == OP_SEQUENCE)
+        return sequence_avoids(arena, id, buffer, rest);
+    if (node.op == OP_IF) {
+        //@ ghost branch_preserves(id);
+        //@ assert Framed(node.b, buffer) && Framed(node.c, buffer) ==> Framed(id, buffer);
         return statement_avoids(arena, node.b, buffer, rest) && statement_avoids(arena, node.c, buffer, rest);
-    case OP_BIND: return statement_avoids(arena, node.c, buffer, rest);
-    case OP_ALLOCATE:
-        if (!node_is_buffer(arena, node.a))
-            return false;
-        //@ ghost allocation_preserves(id);
-        return statement_avoids(arena, node.c, buffer, rest);
-    case OP_FOR:
-        //@ ghost loop_preserves(id);
-        return statement_avoids(arena, node.c, buffer, rest);
-    case OP_BLOCK: return entry_avoids(arena, node.a, node.c, buffer, rest);
-    default: return node.op == OP_NIL || node.op == OP_EVALUATE;
     }
+    if (node.op == OP_BLOCK) {
+        //@ ghost block_preserves(id);
+        return entry_avoids(arena, node.a, node.c, buffer, rest);
+    }
+    return statement_wraps(arena, id) ? statement_avoids(arena, node.c, buffer, rest) : leaf_avoids(arena, id, buffer);
 }

@@ -18,6 +18,11 @@
 */
 
 /*@ ghost
+/@ assigns \nothing;
+   ensures \forall State s, u, w, integer b, Tuple index;
+     Kept(b, index, s, u) && Kept(b, index, u, w) ==> Kept(b, index, s, w); @/
+void keeping_composes(void);
+
 /@ requires Means(i) && OpOf(i) == OP_STORE;
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index;
@@ -30,6 +35,39 @@ void store_preserves(Id i);
      Preserves(A(i), e, b, index) && Preserves(B(i), e, b, index) ==> Preserves(i, e, b, index); @/
 void sequence_preserves(Id i);
 
+/@ requires Means(i) && (OpOf(i) == OP_NIL || OpOf(i) == OP_EVALUATE);
+   assigns \nothing;
+   ensures \forall integer b; Framed(i, b); @/
+void nothing_preserves(Id i);
+
+/@ requires Means(i) && OpOf(i) == OP_IF;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     (\forall State s; Data(A(i), e, s) != 0 ? Preserves(B(i), e, b, index) : Preserves(C(i), e, b, index)) ==>
+       Preserves(i, e, b, index); @/
+void branch_preserves(Id i);
+
+/@ requires Means(i) && OpOf(i) == OP_BIND;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     (\forall State s; Preserves(C(i), Bind(e, A(i), Data(B(i), e, s)), b, index)) ==> Preserves(i, e, b, index); @/
+void let_preserves(Id i);
+
+/@ requires Means(i) && OpOf(i) == OP_BLOCK;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     (\forall State s; Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 ==>
+        EntryPreserves(A(i), C(i), e, b, index)) ==> Preserves(i, e, b, index); @/
+void block_preserves(Id i);
+
+/@ requires Means(list) && OpOf(list) == OP_CONS;
+   assigns \nothing;
+   ensures \forall Map e, integer b, Tuple index;
+     (\forall State s; Number(Index(C(A(list)), e, s)) ==>
+        EntryPreserves(B(list), stage, Bind(e, A(A(list)), Index(C(A(list)), e, s)), b, index)) ==>
+       EntryPreserves(list, stage, e, b, index); @/
+void iterator_preserves(Id list, Id stage);
+
 /@ requires Means(i) && OpOf(i) == OP_FOR;
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index; BodyPreserves(i, e, b, index) ==> Preserves(i, e, b, index); @/
@@ -41,12 +79,13 @@ void loop_preserves(Id i);
 void allocation_preserves(Id i);
 
 /@ requires Means(list) && OpOf(list) != OP_CONS;
-   requires Means(B(stage)) && OpOf(B(stage)) == OP_NIL && Opens(A(stage)) && Closes(A(stage));
+   requires Means(B(stage)) && OpOf(B(stage)) == OP_NIL;
+   requires buffers == A(stage) && Opens(buffers) && Closes(buffers);
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index;
      Preserves(C(stage), e, b, index) && Preserves(D(stage), e, b, index) ==>
        EntryPreserves(list, stage, e, b, index); @/
-void stage_preserves(Id list, Id stage);
+void stage_preserves(Id list, Id stage, Id buffers);
 */
 
 /* Whether the statement stores nothing to the buffer, and has no matched buffer and no `while`. */

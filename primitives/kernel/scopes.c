@@ -1,22 +1,16 @@
 #include "primitives/kernel/scopes.h"
 
-/*@ requires Models(arena);
-    decreases most;
-    assigns \nothing;
-    ensures short_enough: \result ==> \forall Map e, State s; \length(Indices(list, e, s)) <= most; */
-static bool indices_are_few(const Arena *arena, Id list, int most)
-{
-    Node node = node_read(arena, list);
-    if (most <= 0)
-        return most == 0 && node.op == OP_NIL;
-    return node.op == OP_NIL || (node.op == OP_CONS && indices_are_few(arena, node.b, most - 1));
-}
-
 bool node_is_buffer(const Arena *arena, Id id)
 {
     Node node = node_read(arena, id);
+    int rank = 0;
+    /*@ loop invariant 0 <= rank <= MAX_AXES;
+        loop assigns rank, rest;
+        loop variant MAX_AXES - rank; */
+    for (Id rest = node.a; rest != NIL && rank < MAX_AXES; rest = node_fields(arena, rest).b)
+        rank++;
     //@ ghost allocation_reshapes();
-    return node.op == OP_BUFFER && indices_are_few(arena, node.a, MAX_AXES);
+    return node.op == OP_BUFFER && indices_number(arena, node.a, rank);
 }
 
 /*@ ghost

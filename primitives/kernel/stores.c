@@ -1,5 +1,6 @@
 #include "primitives/kernel/stores.h"
 
+#include "primitives/kernel/accesses.h"
 #include "primitives/kernel/conditions.h"
 #include "primitives/kernel/keeping.h"
 #include "primitives/kernel/reads.h"
@@ -23,7 +24,7 @@ static bool statement_gives(Core core, Facts facts, View view, Aim aim, Id id, i
     Node node = node_fields(arena, id);
     if (node.op == OP_BIND) {
         View inner = view_in_let(arena, view, id);
-        return depth > 0 && inner.count >= 0 && cell_lacks(arena, aim.definition, node.a) &&
+        return depth > 0 && inner.own != ERR && cell_lacks(arena, aim.definition, node.a) &&
                value_lacks(arena, aim.value, node.a, SCAN_DEPTH) &&
                statement_gives(core, facts_in_let(core, facts, id), inner, aim, node.c, depth - 1);
     }

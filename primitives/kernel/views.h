@@ -5,10 +5,14 @@
 
 enum { MAX_LETS = 8 };
 typedef struct {
+    int count;
+    Id at[MAX_LETS]; /* each an OP_BIND or an OP_LET */
+} Lets;
+
+typedef struct {
     Known known;
     Id own; /* a definition, or NIL */
-    int count;
-    Id lets[MAX_LETS]; /* each an OP_BIND or an OP_LET */
+    Lets lets;
 } View;
 
 /*@ // The variables for the values so far hold those of the cell.
@@ -16,18 +20,16 @@ typedef struct {
       own == NIL || (At(own, index, e) && Get(e, D(One(own))) == Load(s, A(One(own)), index) &&
                      Get(e, D(Other(own))) == Load(s, A(Other(own)), index));
     predicate Assigned(integer let, Map e, State s) = Get(e, A(let)) == Data(B(let), e, s);
+    predicate AllAssigned(Lets lets, Map e, State s) =
+      \forall integer j; 0 <= j < lets.count ==> Assigned(lets.at[j], e, s);
     predicate Viewed(View view, Tuple index, Map e, State s) =
-      Sane(s) && Knows(view.known, e, s) && Carries(view.own, index, e, s) &&
-      \forall integer j; 0 <= j < view.count ==> Assigned(view.lets[j], e, s);
-
-    predicate NamesCell(Facts facts, integer t, integer indices) = \forall Map e, State s, Tuple index;
-      Holds(facts, e) && At(t, index, e) ==> Indices(indices, e, s) == index;
+      Sane(s) && Knows(view.known, e, s) && Carries(view.own, index, e, s) && AllAssigned(view.lets, e, s);
 */
 
-/* The count is negative if there is no room, or if the view mentions the variable. */
+/* `own` is ERR if there is no room, or if the view mentions the variable. */
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures viewed: \result.count >= 0 ==> \forall Map e, State s, Tuple index;
+    ensures viewed: \result.own != ERR ==> \forall Map e, State s, Tuple index;
       Viewed(view, index, e, s) ==> Viewed(\result, index, Bind(e, A(let), Data(B(let), e, s)), s); */
 View view_in_let(const Arena *arena, View view, Id let);
 
@@ -37,11 +39,5 @@ View view_in_let(const Arena *arena, View view, Id let);
     ensures value: \result != ERR ==> \forall Map e, State s, Tuple index;
       Viewed(view, index, e, s) ==> Get(e, variable) == Data(\result, e, s); */
 Id view_value(const Arena *arena, View view, Id variable);
-
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures names: \result ==> NamesCell(facts, t, indices); */
-bool indices_name_cell(Core core, Facts facts, Id t, Id indices);
 
 #endif
