@@ -1,8 +1,9 @@
 #include "primitives/kernel/accesses.h"
 
-/*@ predicate Coordinate(integer i, integer v, Map e, State s) = Number(Get(e, v)) && Index(i, e, s) == Get(e, v);
+/*@ predicate OnAxis(integer t, integer indices, integer j, Map e, State s) =
+      Number(Get(e, B(t) + j)) && Index(Item(indices, j), e, s) == Get(e, B(t) + j);
     predicate Coordinates(integer t, integer indices, Map e, State s) =
-      \forall integer j; 0 <= j < K(t) ==> Coordinate(Item(indices, j), B(t) + j, e, s);
+      \forall integer j; 0 <= j < K(t) ==> OnAxis(t, indices, j, e, s);
 */
 
 /*@ ghost
@@ -14,7 +15,7 @@ void coordinates_name_cell(Id t, Id indices)
 {
     /@ assert \forall Map e, State s, Tuple index, integer j;
          At(t, index, e) && Coordinates(t, indices, e, s) && 0 <= j < K(t) ==>
-           \nth(Indices(indices, e, s), j) == \nth(index, j); @/
+           OnAxis(t, indices, j, e, s) && \nth(Indices(indices, e, s), j) == \nth(index, j); @/
 }
 
 /@ requires Listed(indices, K(t));
@@ -26,61 +27,78 @@ void cell_has_coordinates(Id t, Id indices)
 }
 */
 
+/* The equation of one coordinate. Its first operand is ERR if the definition has no variable for that axis. */
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures equation: \result.a != ERR ==> \result.form == FORM_EQUAL && \result.c == NIL && \result.d == NIL &&
+      \forall Map e, State s; OnAxis(t, indices, axis, e, s) <==>
+        Number(Index(\result.a, e, s)) && Index(\result.a, e, s) == Index(\result.b, e, s); */
+static Formula axis_equation(const Arena *arena, Id t, Id indices, int axis)
+{
+    Definition definition = definition_read(arena, t);
+    if (axis < 0 || axis >= definition.rank || node_read(arena, definition.first + axis).op != OP_VAR)
+        return (Formula){.a = ERR};
+    //@ assert \forall Map e, State s; Index(definition.first + axis, e, s) == Get(e, B(t) + axis);
+    return (Formula){FORM_EQUAL, TYPE_VOID, definition.first + axis, list_at(arena, indices, axis), NIL, NIL};
+}
+
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures equal: \result ==> \forall Map e, State s; Holds(facts, e) ==> Coordinate(index, variable, e, s); */
-static bool index_is_coordinate(Core core, Facts facts, Id index, Id variable)
+    ensures equal: \result ==> \forall Map e, State s; Holds(facts, e) ==> OnAxis(t, indices, axis, e, s); */
+static bool index_is_coordinate(Core core, Facts facts, Id t, Id indices, int axis)
 {
-    return node_read(core.arena, variable).op == OP_VAR &&
-           facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, variable, index, NIL, NIL});
+    Formula equation = axis_equation(core.arena, t, indices, axis);
+    return equation.a != ERR && facts_imply(core, facts, equation);
 }
 
 bool indices_name_cell(Core core, Facts facts, Id t, Id indices)
 {
-    Definition definition = definition_read(core.arena, t);
-    if (definition.rank < 0 || !indices_number(core.arena, indices, definition.rank))
-        return false;
-    /*@ loop invariant 0 <= axis <= definition.rank;
-        loop invariant \forall Map e, State s, integer j;
-          Holds(facts, e) && 0 <= j < axis ==> Coordinate(Item(indices, j), B(t) + j, e, s);
+    int rank = definition_read(core.arena, t).rank;
+    /*@ loop invariant 0 <= axis;
+        loop invariant \forall Map e, State s, integer j; Holds(facts, e) && 0 <= j < axis ==> OnAxis(t, indices, j, e, s);
         loop assigns axis;
-        loop variant definition.rank - axis; */
-    for (int axis = 0; axis < definition.rank; axis++)
-        if (!index_is_coordinate(core, facts, list_at(core.arena, indices, axis), definition.first + axis))
+        loop variant rank - axis; */
+    for (int axis = 0; axis < rank; axis++)
+        if (!index_is_coordinate(core, facts, t, indices, axis))
             return false;
-    //@ assert \forall Map e, State s; Holds(facts, e) ==> Coordinates(t, indices, e, s);
+    //@ assert \forall Map e, State s; rank >= 0 && Holds(facts, e) ==> Coordinates(t, indices, e, s);
+    if (rank < 0 || !indices_number(core.arena, indices, rank))
+        return false;
     //@ ghost coordinates_name_cell(t, indices);
     return true;
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(facts);
+    requires Usable(facts) && 0 <= axis < K(t);
     assigns \nothing;
     ensures usable: Usable(\result);
-    ensures holds: \forall Map e, State s; Holds(facts, e) && Coordinate(index, variable, e, s) ==> Holds(\result, e); */
-static Facts facts_at_coordinate(Core core, Facts facts, Id index, Id variable)
+    ensures holds: \forall Map e, State s; Holds(facts, e) && Coordinates(t, indices, e, s) ==> Holds(\result, e); */
+static Facts facts_on_axis(Core core, Facts facts, Id t, Id indices, int axis)
 {
-    if (node_read(core.arena, variable).op != OP_VAR)
+    //@ assert \forall Map e, State s; Coordinates(t, indices, e, s) ==> OnAxis(t, indices, axis, e, s);
+    Formula equation = axis_equation(core.arena, t, indices, axis);
+    if (equation.a == ERR)
         return facts;
-    Facts more = facts_with(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, variable, index, NIL, NIL});
-    /*@ assert \forall Map e, State s; Coordinate(index, variable, e, s) ==>
-          Relates(FORM_EQUAL, TYPE_VOID, Index(variable, e, s), Index(index, e, s), Index(NIL, e, s), Index(NIL, e, s)); */
+    Facts more = facts_with(core, facts, equation);
+    /*@ assert \forall Map e, State s; Coordinates(t, indices, e, s) ==>
+          Relates(equation.form, equation.type, Index(equation.a, e, s), Index(equation.b, e, s),
+                  Index(equation.c, e, s), Index(equation.d, e, s)); */
     return more;
 }
 
 Facts facts_at_access(Core core, Facts facts, Id t, Id indices)
 {
-    Definition definition = definition_read(core.arena, t);
+    int rank = definition_read(core.arena, t).rank;
     Facts more = facts;
-    if (definition.rank < 0 || !indices_number(core.arena, indices, definition.rank))
-        return facts;
-    /*@ loop invariant 0 <= axis <= definition.rank && Usable(more);
+    /*@ loop invariant 0 <= axis && Usable(more);
         loop invariant \forall Map e, State s; Holds(facts, e) && Coordinates(t, indices, e, s) ==> Holds(more, e);
         loop assigns axis, more;
-        loop variant definition.rank - axis; */
-    for (int axis = 0; axis < definition.rank; axis++)
-        more = facts_at_coordinate(core, more, list_at(core.arena, indices, axis), definition.first + axis);
+        loop variant rank - axis; */
+    for (int axis = 0; axis < rank; axis++)
+        more = facts_on_axis(core, more, t, indices, axis);
+    if (rank < 0 || !indices_number(core.arena, indices, rank))
+        return facts;
     //@ ghost cell_has_coordinates(t, indices);
     return more;
 }

@@ -7,6 +7,7 @@
 /*@ // The buffer holds the tensor, at the cell that node j names.
     predicate Stands(integer j, Map e, State s) =
       Load(s, A(j), Indices(B(j), e, Faulted)) == Tensor(C(j), A(j), Indices(B(j), e, Faulted));
+    predicate Prepends(Tuple all, integer x, Tuple rest) = all == \Cons(x, rest);
     predicate IndicesDenote(Facts facts, View view, integer i, integer j) = \forall Map e, State s, Tuple index;
       Holds(facts, e) && Viewed(view, index, e, s) && Numeric(Indices(i, e, s)) ==>
         Indices(i, e, s) == Indices(j, e, Faulted);
@@ -46,15 +47,24 @@ static bool known_covers(Core core, Facts facts, Known known, Id j)
 }
 
 /*@ ghost
+/@ assigns \nothing;
+   ensures \forall integer x, Tuple all, rest; Prepends(all, x, rest) && Numeric(all) ==> Number(x) && Numeric(rest); @/
+void numbers_split(void)
+{
+    /@ assert \forall integer x, Tuple all, rest;
+         Prepends(all, x, rest) ==> \length(all) == 1 + \length(rest) && \nth(all, 0) == x; @/
+    /@ assert \forall integer x, k, Tuple all, rest;
+         Prepends(all, x, rest) && 0 <= k < \length(rest) ==> \nth(all, k + 1) == \nth(rest, k); @/
+}
+
 /@ requires Means(i) && Means(j) && OpOf(i) == OP_CONS && OpOf(j) == OP_CONS;
    requires Denotes(facts, view, \true, A(i), A(j)) && IndicesDenote(facts, view, B(i), B(j));
    assigns \nothing;
    ensures IndicesDenote(facts, view, i, j); @/
 void longer_indices_denote(Facts facts, View view, Id i, Id j)
 {
-    /@ assert \forall integer x, Tuple rest; Numeric(\Cons(x, rest)) ==> Number(\nth(\Cons(x, rest), 0)); @/
-    /@ assert \forall integer x, k, Tuple rest; Numeric(\Cons(x, rest)) && 0 <= k < \length(rest) ==>
-         Number(\nth(\Cons(x, rest), k + 1)) && Number(\nth(rest, k)); @/
+    numbers_split();
+    /@ assert \forall Map e, State s; Prepends(Indices(i, e, s), Index(A(i), e, s), Indices(B(i), e, s)); @/
     /@ assert \forall Map e, State s; Numeric(Indices(i, e, s)) ==>
          Number(Index(A(i), e, s)) && Numeric(Indices(B(i), e, s)); @/
 }
@@ -227,6 +237,17 @@ static bool operation_denotes(Core core, Facts facts, View view, bool checked, I
            value_denotes(core, facts, view, checked, one.c, other.c, depth - 1);
 }
 
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures same: \result ==> \forall boolean checked, Map e, State s; V(i, checked, e, s) == V(j, checked, e, Faulted); */
+static bool literals_match(const Arena *arena, Id i, Id j)
+{
+    Node one = node_read(arena, i);
+    Node other = node_read(arena, j);
+    return (one.op == OP_INT || one.op == OP_FLOAT || one.op == OP_UNDEF) && one.op == other.op &&
+           one.type == other.type && one.k == other.k;
+}
+
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -234,10 +255,8 @@ static bool operation_denotes(Core core, Facts facts, View view, bool checked, I
       Holds(facts, e) ==> V(i, checked, e, s) == V(j, checked, e, Faulted); */
 static bool scalar_denotes(Core core, Facts facts, Id i, Id j)
 {
-    Node one = node_read(core.arena, i);
-    Node other = node_read(core.arena, j);
-    if (one.op == OP_FLOAT || one.op == OP_UNDEF)
-        return one.op == other.op && one.type == other.type && one.k == other.k;
+    if (literals_match(core.arena, i, j))
+        return true;
     if (i == j)
         return expression_is_scalar(core.arena, i, SCAN_DEPTH);
     return facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, i, j, NIL, NIL});
@@ -257,8 +276,8 @@ bool value_denotes(Core core, Facts facts, View view, bool checked, Id i, Id j, 
     case OP_VAR: return variable_denotes(core, facts, view, checked, i, j, rest);
     case OP_LET: return !checked && let_denotes(core, facts, view, i, j, rest);
     case OP_IF_THEN_ELSE: return other.op == one.op && choice_denotes(core, facts, view, checked, i, j, rest);
-    default:
-        return one.op == other.op && one.type == other.type && one.k == other.k &&
-               operation_denotes(core, facts, view, checked, i, j, rest);
+    default: break;
     }
+    return one.op == other.op && one.type == other.type && one.k == other.k &&
+           operation_denotes(core, facts, view, checked, i, j, rest);
 }

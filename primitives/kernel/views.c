@@ -4,6 +4,11 @@
       \forall Map e, State s, integer x; Assigned(let, e, s) ==> Assigned(let, Bind(e, v, x), s);
 */
 
+View view_without_lets(Known known, Id own)
+{
+    return (View){known, own, {0}};
+}
+
 /*@ requires Models(arena);
     assigns \nothing;
     ensures lacks: \result ==> \forall Map e, State s, Tuple index, integer x;

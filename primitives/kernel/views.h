@@ -24,13 +24,19 @@ typedef struct {
       \forall integer j; 0 <= j < lets.count ==> Assigned(lets.at[j], e, s);
     predicate Viewed(View view, Tuple index, Map e, State s) =
       Sane(s) && Knows(view.known, e, s) && Carries(view.own, index, e, s) && AllAssigned(view.lets, e, s);
+    predicate ViewInLet(View inner, View outer, integer let) = \forall Map e, State s, Tuple index;
+      Viewed(outer, index, e, s) ==> Viewed(inner, index, Bind(e, A(let), Data(B(let), e, s)), s);
 */
+
+/*@ assigns \nothing;
+    ensures viewed: \forall Map e, State s, Tuple index;
+      Sane(s) && Knows(known, e, s) && Carries(own, index, e, s) ==> Viewed(\result, index, e, s); */
+View view_without_lets(Known known, Id own);
 
 /* `own` is ERR if there is no room, or if the view mentions the variable. */
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures viewed: \result.own != ERR ==> \forall Map e, State s, Tuple index;
-      Viewed(view, index, e, s) ==> Viewed(\result, index, Bind(e, A(let), Data(B(let), e, s)), s); */
+    ensures viewed: \result.own != ERR ==> ViewInLet(\result, view, let); */
 View view_in_let(const Arena *arena, View view, Id let);
 
 /* The value that a let gave the variable, or ERR. */
