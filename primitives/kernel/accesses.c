@@ -2,11 +2,20 @@
 
 /*@ predicate OnAxis(integer t, integer indices, integer j, Map e, State s) =
       Number(Get(e, B(t) + j)) && Index(Item(indices, j), e, s) == Get(e, B(t) + j);
+    predicate Equates(integer v, integer i, integer t, integer indices, integer j) = \forall Map e, State s;
+      OnAxis(t, indices, j, e, s) <==> Number(Index(v, e, s)) && Index(v, e, s) == Index(i, e, s);
     predicate Coordinates(integer t, integer indices, Map e, State s) =
       \forall integer j; 0 <= j < K(t) ==> OnAxis(t, indices, j, e, s);
 */
 
 /*@ ghost
+/@ requires v == B(t) + axis && i == Item(indices, axis) && \forall Map e, State s; Index(v, e, s) == Get(e, v);
+   assigns \nothing;
+   ensures Equates(v, i, t, indices, axis); @/
+void variable_equates(Id v, Id i, Id t, Id indices, int axis)
+{
+}
+
 /@ requires Listed(indices, K(t));
    assigns \nothing;
    ensures \forall Map e, State s, Tuple index;
@@ -27,19 +36,27 @@ void cell_has_coordinates(Id t, Id indices)
 }
 */
 
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures variable: \result ==> \forall Map e, State s; Index(id, e, s) == Get(e, id); */
+static bool value_is_looked_up(const Arena *arena, Id id)
+{
+    return node_read(arena, id).op == OP_VAR;
+}
+
 /* The equation of one coordinate. Its first operand is ERR if the definition has no variable for that axis. */
 /*@ requires Models(arena);
     assigns \nothing;
     ensures equation: \result.a != ERR ==> \result.form == FORM_EQUAL && \result.c == NIL && \result.d == NIL &&
-      \forall Map e, State s; OnAxis(t, indices, axis, e, s) <==>
-        Number(Index(\result.a, e, s)) && Index(\result.a, e, s) == Index(\result.b, e, s); */
+      Equates(\result.a, \result.b, t, indices, axis); */
 static Formula axis_equation(const Arena *arena, Id t, Id indices, int axis)
 {
     Definition definition = definition_read(arena, t);
-    if (axis < 0 || axis >= definition.rank || node_read(arena, definition.first + axis).op != OP_VAR)
+    if (axis < 0 || axis >= definition.rank || !value_is_looked_up(arena, definition.first + axis))
         return (Formula){.a = ERR};
-    //@ assert \forall Map e, State s; Index(definition.first + axis, e, s) == Get(e, B(t) + axis);
-    return (Formula){FORM_EQUAL, TYPE_VOID, definition.first + axis, list_at(arena, indices, axis), NIL, NIL};
+    Id index = list_at(arena, indices, axis);
+    //@ ghost variable_equates(definition.first + axis, index, t, indices, axis);
+    return (Formula){FORM_EQUAL, TYPE_VOID, definition.first + axis, index, NIL, NIL};
 }
 
 /*@ requires Models(core.arena);

@@ -102,5 +102,6 @@ bool statement_avoids(const Arena *arena, Id id, Id buffer, int depth)
         //@ ghost block_preserves(id);
         return entry_avoids(arena, node.a, node.c, buffer, rest);
     }
-    return statement_wraps(arena, id) ? statement_avoids(arena, node.c, buffer, rest) : leaf_avoids(arena, id, buffer);
+    return statement_wraps(arena, id) ? statement_avoids(arena, node.c, buffer, rest)
+                                      : leaf_avoids(arena, id, buffer);
 }

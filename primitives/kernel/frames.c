@@ -57,7 +57,8 @@ bool statement_leaves(const Arena *arena, Id id, Id t)
         return allocations_enclose(arena, id, t);
     Definition definition = definition_read(arena, t);
     if (!statement_avoids(arena, id, definition.one.a, SCAN_DEPTH) ||
-        (definition.other.a != definition.one.a && !statement_avoids(arena, id, definition.other.a, SCAN_DEPTH)))
+        (definition.other.a != definition.one.a &&
+         !statement_avoids(arena, id, definition.other.a, SCAN_DEPTH)))
         return false;
     //@ ghost framed_leaves(id, t);
     return true;

@@ -72,7 +72,8 @@ void second_store_hits(Facts facts, View view, Aim aim, Id i)
 static bool store_hits(Core core, Facts facts, View view, Aim aim, Id id)
 {
     Node store = node_fields(core.arena, id);
-    if (store.op != OP_STORE || store.a != aim.buffer || !indices_name_cell(core, facts, aim.definition, store.b) ||
+    if (store.op != OP_STORE || store.a != aim.buffer ||
+        !indices_name_cell(core, facts, aim.definition, store.b) ||
         !value_denotes(core, facts, view, false, store.c, aim.value, WALK_DEPTH / 2))
         return false;
     //@ ghost denoted_store_hits(facts, view, aim, id);
@@ -97,11 +98,13 @@ static bool pair_hits(Core core, Facts facts, View view, Aim aim, Id id)
     Node pair = node_fields(core.arena, id);
     if (!statement_avoids(core.arena, pair.a, ERR, SCAN_DEPTH))
         return false;
-    if (statement_avoids(core.arena, pair.b, aim.buffer, SCAN_DEPTH) && store_hits(core, facts, view, aim, pair.a)) {
+    if (statement_avoids(core.arena, pair.b, aim.buffer, SCAN_DEPTH) &&
+        store_hits(core, facts, view, aim, pair.a)) {
         //@ ghost first_store_hits(facts, view, aim, id, aim.buffer);
         return true;
     }
-    if (!value_is_stateless(core.arena, node_fields(core.arena, pair.b).c) || !store_hits(core, facts, view, aim, pair.b))
+    if (!value_is_stateless(core.arena, node_fields(core.arena, pair.b).c) ||
+        !store_hits(core, facts, view, aim, pair.b))
         return false;
     //@ ghost second_store_hits(facts, view, aim, id);
     return true;
@@ -137,7 +140,8 @@ static bool statement_hits(Core core, Facts facts, View view, Aim aim, Id id, in
     Facts inner = facts_in_let(core, facts, id);
     View within = view_in_let(core.arena, view, id);
     if (depth <= 0 || within.own == ERR || !cell_lacks(core.arena, aim.definition, node.a) ||
-        !value_lacks(core.arena, aim.value, node.a, SCAN_DEPTH) || !statement_hits(core, inner, within, aim, node.c, depth - 1))
+        !value_lacks(core.arena, aim.value, node.a, SCAN_DEPTH) ||
+        !statement_hits(core, inner, within, aim, node.c, depth - 1))
         return false;
     //@ ghost let_hits(facts, inner, view, within, aim, id);
     return true;
@@ -164,5 +168,6 @@ bool stores_give(Core core, Facts facts, Known known, Id own, Id t, Id id, Id on
     Definition definition = definition_read(core.arena, t);
     View view = view_without_lets(known, own);
     return buffer_gets(core, facts, view, t, id, definition.one.a, one) &&
-           (definition.other.a == definition.one.a || buffer_gets(core, facts, view, t, id, definition.other.a, other));
+           (definition.other.a == definition.one.a ||
+            buffer_gets(core, facts, view, t, id, definition.other.a, other));
 }

@@ -7,7 +7,7 @@
 /*@ // The buffer holds the tensor, at the cell that node j names.
     predicate Stands(integer j, Map e, State s) =
       Load(s, A(j), Indices(B(j), e, Faulted)) == Tensor(C(j), A(j), Indices(B(j), e, Faulted));
-    predicate Prepends(Tuple all, integer x, Tuple rest) = all == \Cons(x, rest);
+    predicate Prepends(Tuple all, Tuple head, Tuple rest) = \length(head) == 1 && all == (head ^ rest);
     predicate IndicesDenote(Facts facts, View view, integer i, integer j) = \forall Map e, State s, Tuple index;
       Holds(facts, e) && Viewed(view, index, e, s) && Numeric(Indices(i, e, s)) ==>
         Indices(i, e, s) == Indices(j, e, Faulted);
@@ -48,13 +48,14 @@ static bool known_covers(Core core, Facts facts, Known known, Id j)
 
 /*@ ghost
 /@ assigns \nothing;
-   ensures \forall integer x, Tuple all, rest; Prepends(all, x, rest) && Numeric(all) ==> Number(x) && Numeric(rest); @/
+   ensures \forall Tuple all, head, rest;
+     Prepends(all, head, rest) && Numeric(all) ==> Number(\nth(head, 0)) && Numeric(rest); @/
 void numbers_split(void)
 {
-    /@ assert \forall integer x, Tuple all, rest;
-         Prepends(all, x, rest) ==> \length(all) == 1 + \length(rest) && \nth(all, 0) == x; @/
-    /@ assert \forall integer x, k, Tuple all, rest;
-         Prepends(all, x, rest) && 0 <= k < \length(rest) ==> \nth(all, k + 1) == \nth(rest, k); @/
+    /@ assert \forall Tuple all, head, rest;
+         Prepends(all, head, rest) ==> \length(all) == 1 + \length(rest) && \nth(all, 0) == \nth(head, 0); @/
+    /@ assert \forall integer k, Tuple all, head, rest;
+         Prepends(all, head, rest) && 0 <= k < \length(rest) ==> \nth(all, k + 1) == \nth(rest, k); @/
 }
 
 /@ requires Means(i) && Means(j) && OpOf(i) == OP_CONS && OpOf(j) == OP_CONS;
@@ -64,7 +65,7 @@ void numbers_split(void)
 void longer_indices_denote(Facts facts, View view, Id i, Id j)
 {
     numbers_split();
-    /@ assert \forall Map e, State s; Prepends(Indices(i, e, s), Index(A(i), e, s), Indices(B(i), e, s)); @/
+    /@ assert \forall Map e, State s; Prepends(Indices(i, e, s), [| Index(A(i), e, s) |], Indices(B(i), e, s)); @/
     /@ assert \forall Map e, State s; Numeric(Indices(i, e, s)) ==>
          Number(Index(A(i), e, s)) && Numeric(Indices(B(i), e, s)); @/
 }
@@ -99,7 +100,8 @@ static bool load_is_carried(Core core, Facts facts, View view, Id i, Id j)
     Node load = node_read(core.arena, i);
     Definition own = definition_read(core.arena, view.own);
     //@ assert Means(j);
-    return view.own != NIL && ((load.a == own.one.a && j == own.one.d) || (load.a == own.other.a && j == own.other.d)) &&
+    return view.own != NIL &&
+           ((load.a == own.one.a && j == own.one.d) || (load.a == own.other.a && j == own.other.d)) &&
            indices_name_cell(core, facts, view.own, load.b);
 }
 
@@ -132,7 +134,8 @@ static bool load_denotes(Core core, Facts facts, View view, Id i, Id j, int dept
     if (other.op == OP_VAR)
         return load_is_carried(core, facts, view, i, j);
     if (depth <= 0 || other.op != OP_TENSOR || other.a != load.a ||
-        !indices_denote(core, facts, view, load.b, other.b, depth - 1) || !known_covers(core, facts, view.known, j))
+        !indices_denote(core, facts, view, load.b, other.b, depth - 1) ||
+        !known_covers(core, facts, view.known, j))
         return false;
     //@ ghost covered_load_denotes(facts, view, i, j);
     return true;
@@ -184,9 +187,11 @@ static bool let_denotes(Core core, Facts facts, View view, Id i, Id j, int depth
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> SideDenotes(facts, view, checked != 0, condition, form, i, j); */
-static bool side_denotes(Core core, Facts facts, View view, bool checked, Id condition, int form, Id i, Id j, int depth)
+static bool side_denotes(Core core, Facts facts, View view, bool checked, Id condition, int form, Id i, Id j,
+                         int depth)
 {
-    return depth > 0 && value_denotes(core, facts_in_branch(core, facts, condition, form), view, checked, i, j, depth - 1);
+    return depth > 0 &&
+           value_denotes(core, facts_in_branch(core, facts, condition, form), view, checked, i, j, depth - 1);
 }
 
 /*@ requires Models(core.arena);

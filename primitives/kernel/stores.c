@@ -104,7 +104,8 @@ static bool stores_follow_clock(Core core, Facts facts, Known known, Id t, Id id
     ensures holds: FactsInStep(\result, facts, t, steps); */
 static Facts facts_in_step(Core core, Facts facts, Definition d, Id steps) /*@ ghost (Id t) */
 {
-    return facts_without(core, facts_without(core, facts_in_binding(core, facts, d.clock, steps), d.other.d), d.one.d);
+    return facts_without(core, facts_without(core, facts_in_binding(core, facts, d.clock, steps), d.other.d),
+                         d.one.d);
 }
 
 /*@ requires Models(arena);
@@ -113,7 +114,8 @@ static Facts facts_in_step(Core core, Facts facts, Definition d, Id steps) /*@ g
     ensures knows: KnownInStep(\result, known, t); */
 static Known known_in_step(const Arena *arena, Known known, Definition d) /*@ ghost (Id t) */
 {
-    return known_without(arena, known_without(arena, known_without(arena, known, d.clock), d.other.d), d.one.d);
+    return known_without(arena, known_without(arena, known_without(arena, known, d.clock), d.other.d),
+                         d.one.d);
 }
 
 /*@ requires Models(arena);
@@ -122,7 +124,8 @@ static Known known_in_step(const Arena *arena, Known known, Definition d) /*@ gh
     ensures ignores: \result ==> Ignores(id, t); */
 static bool statement_ignores_step(const Arena *arena, Id id, Definition d) /*@ ghost (Id t) */
 {
-    return statement_lacks(arena, id, d.clock, SCAN_DEPTH) && statement_lacks(arena, id, d.other.d, SCAN_DEPTH) &&
+    return statement_lacks(arena, id, d.clock, SCAN_DEPTH) &&
+           statement_lacks(arena, id, d.other.d, SCAN_DEPTH) &&
            statement_lacks(arena, id, d.one.d, SCAN_DEPTH);
 }
 
@@ -158,7 +161,8 @@ static bool stores_step(Core core, Place place, Id id, Id steps)
 {
     Id t = place.definition;
     Definition d = definition_read(core.arena, t);
-    if (d.rank < 0 || !variables_are_apart(core.arena, t, d) || !statement_ignores_step(core.arena, id, d) /*@ ghost (t) */)
+    if (d.rank < 0 || !variables_are_apart(core.arena, t, d) ||
+        !statement_ignores_step(core.arena, id, d) /*@ ghost (t) */)
         return false;
     Facts facts = facts_in_step(core, place.focus, d, steps) /*@ ghost (t) */;
     Known known = known_in_step(core.arena, place.known, d) /*@ ghost (t) */;
@@ -194,9 +198,11 @@ void step_takes(Place place, Id t, Id i, Id from, Id to)
 
 bool stores_take(Core core, Place place, Id id, Id from, Id to)
 {
-    if (facts_imply(core, place.focus, (Formula){FORM_FALSE, TYPE_VOID, node_fields(core.arena, to).a, NIL, NIL, NIL}))
+    if (facts_imply(core, place.focus,
+                    (Formula){FORM_FALSE, TYPE_VOID, node_fields(core.arena, to).a, NIL, NIL, NIL}))
         return stores_start(core, place, id);
-    if (!mark_is_one_on(core, place.focus, from, to) || !stores_step(core, place, id, node_fields(core.arena, from).a))
+    if (!mark_is_one_on(core, place.focus, from, to) ||
+        !stores_step(core, place, id, node_fields(core.arena, from).a))
         return false;
     //@ ghost definition_unrolls(core.arena, place.definition);
     //@ ghost step_takes(place, place.definition, id, from, to);

@@ -16,7 +16,8 @@ View view_without_lets(Known known, Id own)
 static bool carried_lacks(const Arena *arena, Id own, Id variable)
 {
     Definition definition = definition_read(arena, own);
-    return own == NIL || (cell_lacks(arena, own, variable) && variable != definition.one.d && variable != definition.other.d);
+    return own == NIL || (cell_lacks(arena, own, variable) && variable != definition.one.d &&
+                          variable != definition.other.d);
 }
 
 /*@ requires Models(arena);
@@ -52,8 +53,9 @@ static Lets lets_with(Lets lets, Id let)
 View view_in_let(const Arena *arena, View view, Id let)
 {
     Node node = node_fields(arena, let);
-    if (view.lets.count < 0 || view.lets.count >= MAX_LETS || !value_lacks(arena, node.b, node.a, SCAN_DEPTH) ||
-        !carried_lacks(arena, view.own, node.a) || !lets_lack(arena, view.lets, node.a))
+    if (view.lets.count < 0 || view.lets.count >= MAX_LETS ||
+        !value_lacks(arena, node.b, node.a, SCAN_DEPTH) || !carried_lacks(arena, view.own, node.a) ||
+        !lets_lack(arena, view.lets, node.a))
         return (View){.own = ERR};
     //@ assert \forall Map e, State s; Assigned(let, Bind(e, A(let), Data(B(let), e, s)), s);
     return (View){known_without(arena, view.known, node.a), view.own, lets_with(view.lets, let)};

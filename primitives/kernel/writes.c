@@ -83,7 +83,7 @@ static bool sequence_respects(Core core, Facts facts, Watch watch, Id id, int de
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> EntryRespects(facts, watch, list, stage); */
-static bool stage_respects(Core core, Facts facts, Watch watch, Id list, Id stage, int depth)
+static bool stage_respects(Core core, Facts facts, Watch watch, Id stage, int depth) /*@ ghost (Id list) */
 {
     Node parts = node_fields(core.arena, stage);
     if (depth <= 0 || node_fields(core.arena, parts.b).op != OP_NIL ||
@@ -105,11 +105,12 @@ static bool entry_respects(Core core, Facts facts, Watch watch, Id list, Id stag
     if (depth <= 0)
         return false;
     if (iterators.op != OP_CONS)
-        return stage_respects(core, facts, watch, list, stage, depth - 1);
+        return stage_respects(core, facts, watch, stage, depth - 1) /*@ ghost (list) */;
     Node iterator = node_fields(core.arena, iterators.a);
     //@ ghost iterator_preserves(list, stage);
     return watch_lacks(core.arena, watch, iterator.a) &&
-           entry_respects(core, facts_in_binding(core, facts, iterator.a, iterator.c), watch, iterators.b, stage, depth - 1);
+           entry_respects(core, facts_in_binding(core, facts, iterator.a, iterator.c), watch, iterators.b,
+                          stage, depth - 1);
 }
 
 /*@ requires Models(core.arena);
@@ -122,8 +123,9 @@ static bool block_respects(Core core, Facts facts, Watch watch, Id id, int depth
 {
     Node block = node_fields(core.arena, id);
     //@ ghost block_preserves(id);
-    return depth > 0 && (entry_respects(core, facts_where(core, facts, block.b), watch, block.a, block.c, depth - 1) ||
-           scalar_is_zero(core, facts, block.b));
+    return depth > 0 &&
+           (entry_respects(core, facts_where(core, facts, block.b), watch, block.a, block.c, depth - 1) ||
+            scalar_is_zero(core, facts, block.b));
 }
 
 /*@ requires Models(core.arena);
@@ -137,8 +139,10 @@ static bool branches_respect(Core core, Facts facts, Watch watch, Id id, int dep
     Node node = node_fields(core.arena, id);
     //@ ghost branch_preserves(id);
     return depth > 0 &&
-           statement_respects(core, facts_in_branch(core, facts, node.a, FORM_TRUE), watch, node.b, depth - 1) &&
-           statement_respects(core, facts_in_branch(core, facts, node.a, FORM_FALSE), watch, node.c, depth - 1);
+           statement_respects(core, facts_in_branch(core, facts, node.a, FORM_TRUE), watch, node.b,
+                              depth - 1) &&
+           statement_respects(core, facts_in_branch(core, facts, node.a, FORM_FALSE), watch, node.c,
+                              depth - 1);
 }
 
 /*@ requires Models(core.arena);
