@@ -1,6 +1,6 @@
 #include "primitives/kernel/marks.h"
 
-#include "primitives/kernel/views.h"
+#include "primitives/kernel/accesses.h"
 
 /*@ predicate Stopped(integer t, Tuple index, integer from, integer to) =
       \forall integer n; from <= n < to ==> !Guard(t, index, n);
