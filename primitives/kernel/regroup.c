@@ -3,11 +3,11 @@
 /*@ predicate SameTerms(Facts facts, Series own, Steps steps, Series source, integer forth) =
       \forall Map e, integer n; Holds(facts, e) && Live(steps, e, n) ==>
         Term(own, e, n) == Term(source, e, Tick(steps.clock, forth, e, n));
-    predicate Pads(Facts facts, Series own, Steps real) = \forall Map e, integer n;
-      Holds(facts, e) && Live(own.steps, e, n) && !Live(real, e, n) ==>
+    predicate Pads(Facts facts, Series own, Steps kept) = \forall Map e, integer n;
+      Holds(facts, e) && Live(own.steps, e, n) && !Live(kept, e, n) ==>
         Combine(own.op, own.type, Pure(own.first, e), Term(own, e, n)) == Pure(own.first, e);
-    predicate Narrows(Steps real, Steps all) =
-      real.clock == all.clock && real.count == all.count && real.guard == all.guard && all.left == all.right;
+    predicate Narrows(Steps kept, Steps all) =
+      kept.clock == all.clock && kept.count == all.count && kept.guard == all.guard && all.left == all.right;
 */
 
 /*@ requires Models(core.arena);
@@ -37,50 +37,50 @@ static bool term_is_padding(Core core, Facts facts, Series s, Id condition)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires Reducer(own.op, own.type) && Narrows(real, own.steps) && real.right == NIL;
+    requires Reducer(own.op, own.type) && Narrows(kept, own.steps) && kept.right == NIL;
     assigns \nothing;
-    ensures pads: \result ==> Pads(facts, own, real); */
-static bool series_pads(Core core, Facts facts, Series own, Steps real)
+    ensures pads: \result ==> Pads(facts, own, kept); */
+static bool series_pads(Core core, Facts facts, Series own, Steps kept)
 {
-    return real.left == NIL || (value_lacks(core.arena, own.first, real.clock, SCAN_DEPTH) &&
-                                term_is_padding(core, facts_at_step(core, facts, own.steps), own, real.left));
+    return kept.left == NIL || (value_lacks(core.arena, own.first, kept.clock, SCAN_DEPTH) &&
+                                term_is_padding(core, facts_at_step(core, facts, own.steps), own, kept.left));
 }
 
 /*@ ghost
 /@ requires Akin(own, source) && Counted(facts, source.steps.count);
-   requires Renumbers(facts, real, source.steps, forth, back) && SameTerms(facts, own, real, source, forth);
+   requires Renumbers(facts, kept, source.steps, forth, back) && SameTerms(facts, own, kept, source, forth);
    assigns \nothing;
-   ensures \forall Map e, integer n; Holds(facts, e) && Live(real, e, n) ==> Fill(own, source, back, e, n); @/
-void real_steps_fill(Facts facts, Series own, Steps real, Series source, Id forth, Id back)
+   ensures \forall Map e, integer n; Holds(facts, e) && Live(kept, e, n) ==> Fill(own, source, back, e, n); @/
+void kept_steps_fill(Facts facts, Series own, Steps kept, Series source, Id forth, Id back)
 {
-    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(real, e, n) ==>
-         Lone(source, back, e, n, n + 1, Tick(real.clock, forth, e, n)); @/
-    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(real, e, n) ==>
-         Picked(source, back, e, n, n + 1, Tick(real.clock, forth, e, n)); @/
+    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(kept, e, n) ==>
+         Lone(source, back, e, n, n + 1, Tick(kept.clock, forth, e, n)); @/
+    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(kept, e, n) ==>
+         Picked(source, back, e, n, n + 1, Tick(kept.clock, forth, e, n)); @/
     series_singles(source, back);
 }
 
-/@ requires Comparable(facts, own, source) && Maps(facts, source.steps, real, back) && Pads(facts, own, real);
+/@ requires Comparable(facts, own, source) && Maps(facts, source.steps, kept, back) && Pads(facts, own, kept);
    assigns \nothing;
    ensures \forall Map e, integer n;
-     Holds(facts, e) && Live(own.steps, e, n) && !Live(real, e, n) ==> Fill(own, source, back, e, n); @/
-void padding_fills(Facts facts, Series own, Steps real, Series source, Id back)
+     Holds(facts, e) && Live(own.steps, e, n) && !Live(kept, e, n) ==> Fill(own, source, back, e, n); @/
+void padding_fills(Facts facts, Series own, Steps kept, Series source, Id back)
 {
     /@ assert \forall Map e, integer n;
-         Holds(facts, e) && !Live(real, e, n) ==> Lone(source, back, e, n, n + 1, -1); @/
+         Holds(facts, e) && !Live(kept, e, n) ==> Lone(source, back, e, n, n + 1, -1); @/
     series_singles(source, back);
     series_absorbs(own);
 }
 
-/@ requires Comparable(facts, own, source) && Narrows(real, own.steps) && Pads(facts, own, real);
-   requires Renumbers(facts, real, source.steps, forth, back) && SameTerms(facts, own, real, source, forth);
+/@ requires Comparable(facts, own, source) && Narrows(kept, own.steps) && Pads(facts, own, kept);
+   requires Renumbers(facts, kept, source.steps, forth, back) && SameTerms(facts, own, kept, source, forth);
    assigns \nothing;
    ensures Regroups(facts, own, source); @/
-void terms_permute(Facts facts, Series own, Steps real, Series source, Id forth, Id back)
+void terms_permute(Facts facts, Series own, Steps kept, Series source, Id forth, Id back)
 {
     /@ assert Maps(facts, source.steps, own.steps, back); @/
-    real_steps_fill(facts, own, real, source, forth, back);
-    padding_fills(facts, own, real, source, back);
+    kept_steps_fill(facts, own, kept, source, forth, back);
+    padding_fills(facts, own, kept, source, back);
     series_regroups(facts, own, source, back);
 }
 */
@@ -88,11 +88,11 @@ void terms_permute(Facts facts, Series own, Steps real, Series source, Id forth,
 bool series_permutes(Core core, Facts facts, Series own, Series source, Id renumbering)
 {
     Node maps = node_fields(core.arena, renumbering);
-    Steps real = series_where(own, maps.c, NIL).steps;
+    Steps kept = series_where(own, maps.c, NIL).steps;
     if (!steps_are_counted(core, facts, source.steps.count) ||
-        !steps_renumber(core, facts, real, source.steps, maps.a, maps.b) ||
-        !terms_match(core, facts, own, real, source, maps.a) || !series_pads(core, facts, own, real))
+        !steps_renumber(core, facts, kept, source.steps, maps.a, maps.b) ||
+        !terms_match(core, facts, own, kept, source, maps.a) || !series_pads(core, facts, own, kept))
         return false;
-    //@ ghost terms_permute(facts, own, real, source, maps.a, maps.b);
+    //@ ghost terms_permute(facts, own, kept, source, maps.a, maps.b);
     return true;
 }
