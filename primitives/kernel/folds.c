@@ -3,6 +3,7 @@
 #include "primitives/kernel/lockstep.h"
 #include "primitives/kernel/loops.h"
 #include "primitives/kernel/partials.h"
+#include "primitives/kernel/views.h"
 
 /* A member of `own`, and the fields of its restatement. */
 typedef struct {
@@ -214,41 +215,6 @@ static Id member_value(Core core, Facts facts, Task task, Id target)
     return member_gives_sum(core, facts, task, target, node.b, node.a) ? target : ERR;
 }
 
-/*@ predicate SpellsCell(integer indices, integer t) =
-      \forall Map e, Tuple index; At(t, index, e) ==> Indices(indices, e, Faulted) == index;
-*/
-
-/*@ ghost
-/@ requires Listed(indices, K(t));
-   requires \forall Map e, integer j; 0 <= j < K(t) ==> Int(Item(indices, j), e) == Get(e, B(t) + j);
-   assigns \nothing;
-   ensures SpellsCell(indices, t); @/
-void items_spell(Id indices, Id t)
-{
-    /@ assert \forall Map e, Tuple index, integer j; At(t, index, e) && 0 <= j < K(t) ==>
-         \nth(Indices(indices, e, Faulted), j) == \nth(index, j); @/
-}
-*/
-
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures spells: \result ==> SpellsCell(indices, t); */
-static bool indices_spell_cell(const Arena *arena, Id indices, Id t)
-{
-    Definition d = definition_read(arena, t);
-    if (d.rank < 0 || !indices_number(arena, indices, d.rank))
-        return false;
-    /*@ loop invariant 0 <= axis <= d.rank;
-        loop invariant \forall Map e, integer j; 0 <= j < axis ==> Int(Item(indices, j), e) == Get(e, d.first + j);
-        loop assigns axis;
-        loop variant d.rank - axis; */
-    for (int axis = 0; axis < d.rank; axis++)
-        if (list_at(arena, indices, axis) != d.first + axis || node_read(arena, d.first + axis).op != OP_VAR)
-            return false;
-    //@ ghost items_spell(indices, t);
-    return true;
-}
-
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -260,7 +226,7 @@ static bool member_restates(Core core, Facts facts, Id own, Id other, Id buffer,
     Node plan = node_fields(core.arena, restatement);
     Node reference = node_fields(core.arena, plan.a);
     if (reference.a != buffer || reference.c != other || !value_is_tensor(core.arena, plan.a) ||
-        !indices_spell_cell(core.arena, reference.b, own) || !definition_describes(core.arena, own, buffer))
+        !indices_name_cell(core, facts, own, reference.b) || !definition_describes(core.arena, own, buffer))
         return false;
     Id value = member_value(core, facts, (Task){own, buffer, plan.k, plan.c, plan.d}, plan.b);
     return value != ERR && tensors_match(core, facts, value, plan.a, WALK_DEPTH);

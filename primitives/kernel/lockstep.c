@@ -7,19 +7,23 @@ typedef struct {
     Id forth, back;
 } Couple;
 
-/*@ predicate Ascending(Facts facts, Couple c) = \forall Map e, integer n, k;
-      Holds(facts, e) && Live(c.own, e, n) && Live(c.source, e, k) && Tick(c.source.clock, c.back, e, k) < n ==>
-        k < Tick(c.own.clock, c.forth, e, n);
+/*@ predicate Ascend(Couple c, Map e, integer n, integer k) =
+      Tick(c.source.clock, c.back, e, k) < n ==> k < Tick(c.own.clock, c.forth, e, n);
+    predicate Ascending(Facts facts, Couple c) = \forall Map e, integer n, k;
+      Holds(facts, e) && Live(c.own, e, n) && Live(c.source, e, k) ==> Ascend(c, e, n, k);
 
     // The first n steps of one are the first k of the other.
     predicate Aligned(Couple c, Map e, integer n, integer k) =
       0 <= n <= Int(c.own.count, e) && 0 <= k <= Int(c.source.count, e) &&
       \forall integer m; Live(c.source, e, m) ==> (m < k <==> Tick(c.source.clock, c.back, e, m) < n);
+    predicate SourceIdled(Couple c, Map e, integer n, integer k) =
+      0 < k <= Int(c.source.count, e) && !Live(c.source, e, k - 1) && Aligned(c, e, n, k - 1);
+    predicate OwnIdled(Couple c, Map e, integer n, integer k) =
+      0 < n <= Int(c.own.count, e) && !Live(c.own, e, n - 1) && Aligned(c, e, n - 1, k);
+    predicate BothMoved(Couple c, Map e, integer n, integer k) =
+      Live(c.own, e, n - 1) && Tick(c.own.clock, c.forth, e, n - 1) == k - 1 && Aligned(c, e, n - 1, k - 1);
     predicate Precedes(Couple c, Map e, integer n, integer k) =
-      (n == 0 && k == 0) ||
-      (k > 0 && !Live(c.source, e, k - 1) && Aligned(c, e, n, k - 1)) ||
-      (n > 0 && !Live(c.own, e, n - 1) && Aligned(c, e, n - 1, k)) ||
-      (Live(c.own, e, n - 1) && Tick(c.own.clock, c.forth, e, n - 1) == k - 1 && Aligned(c, e, n - 1, k - 1));
+      (n == 0 && k == 0) || SourceIdled(c, e, n, k) || OwnIdled(c, e, n, k) || BothMoved(c, e, n, k);
     predicate Retraces(Facts facts, Couple c) =
       \forall Map e, integer n, k; Holds(facts, e) && Aligned(c, e, n, k) ==> Precedes(c, e, n, k);
 
@@ -70,6 +74,7 @@ void steps_retrace(Facts facts, Couple c)
          (Live(c.own, e, n - 1) ==> k > 0) && (Live(c.source, e, k - 1) ==> n > 0); @/
     /@ assert \forall Map e, integer n, k;
          Holds(facts, e) && Aligned(c, e, n, k) && Live(c.own, e, n - 1) && Live(c.source, e, k - 1) ==>
+           Ascend(c, e, n - 1, k - 1) &&
            Tick(c.own.clock, c.forth, e, n - 1) == k - 1 && Aligned(c, e, n - 1, k - 1); @/
 }
 
@@ -78,9 +83,46 @@ void steps_retrace(Facts facts, Couple c)
    ensures Skips(facts, t, s); @/
 void steps_skip(Facts facts, Id t, Steps s)
 {
-    /@ assert \forall Map e, Tuple i, integer n; Holds(facts, e) && At(t, i, e) && !Live(s, e, n) ==>
-         Unwinds(t, facts.fixed, n) && Visits(t, facts.fixed, i, e) &&
-         Visits(t, facts.fixed, i, Bind(e, Clock(t), n)) && Get(Bind(e, Clock(t), n), Clock(t)) == n; @/
+    /@ assert \forall Map f, Tuple i, integer n;
+         Visits(t, facts.fixed, i, f) && Get(f, Clock(t)) == n >= 0 && Int(A(C(t)), f) == 0 ==>
+           Unwinds(t, facts.fixed, n) && Skip(t, i, n); @/
+    /@ assert \forall Map e, Tuple i, integer n;
+         Holds(facts, e) && At(t, i, e) && 0 <= n < Int(s.count, e) && !Live(s, e, n) ==>
+           Visits(t, facts.fixed, i, e) && Visits(t, facts.fixed, i, Bind(e, Clock(t), n)) &&
+           Get(Bind(e, Clock(t), n), Clock(t)) == n && Skip(t, i, n); @/
+}
+
+/@ requires Skips(facts, c.u, c.source) && LevelUpTo(facts, c, bound);
+   assigns \nothing;
+   ensures \forall Map e, Tuple i, j, integer n, k; Both(facts, c.t, i, c.u, j, e) && n + k <= bound + 1 &&
+     SourceIdled(c, e, n, k) ==> Level(c.t, i, n, c.u, j, k); @/
+void source_idles(Facts facts, Couple c, uint64_t bound)
+{
+    /@ assert \forall Map e, Tuple i, j, integer n, k;
+         Both(facts, c.t, i, c.u, j, e) && n + k <= bound + 1 && SourceIdled(c, e, n, k) ==>
+           Skip(c.u, j, k - 1) && Level(c.t, i, n, c.u, j, k - 1) && Level(c.t, i, n, c.u, j, k); @/
+}
+
+/@ requires Skips(facts, c.t, c.own) && LevelUpTo(facts, c, bound);
+   assigns \nothing;
+   ensures \forall Map e, Tuple i, j, integer n, k; Both(facts, c.t, i, c.u, j, e) && n + k <= bound + 1 &&
+     OwnIdled(c, e, n, k) ==> Level(c.t, i, n, c.u, j, k); @/
+void own_idles(Facts facts, Couple c, uint64_t bound)
+{
+    /@ assert \forall Map e, Tuple i, j, integer n, k;
+         Both(facts, c.t, i, c.u, j, e) && n + k <= bound + 1 && OwnIdled(c, e, n, k) ==>
+           Skip(c.t, i, n - 1) && Level(c.t, i, n - 1, c.u, j, k) && Level(c.t, i, n, c.u, j, k); @/
+}
+
+/@ requires StayLevel(facts, c) && LevelUpTo(facts, c, bound);
+   assigns \nothing;
+   ensures \forall Map e, Tuple i, j, integer n, k; Both(facts, c.t, i, c.u, j, e) && n + k <= bound + 1 &&
+     BothMoved(c, e, n, k) ==> Level(c.t, i, n, c.u, j, k); @/
+void both_move(Facts facts, Couple c, uint64_t bound)
+{
+    /@ assert \forall Map e, Tuple i, j, integer n, k;
+         Both(facts, c.t, i, c.u, j, e) && n + k <= bound + 1 && BothMoved(c, e, n, k) ==>
+           Level(c.t, i, n - 1, c.u, j, k - 1) && Level(c.t, i, n, c.u, j, k); @/
 }
 
 /@ requires Retraces(facts, c) && Skips(facts, c.t, c.own) && Skips(facts, c.u, c.source);
@@ -89,6 +131,9 @@ void steps_skip(Facts facts, Id t, Steps s)
    ensures LevelUpTo(facts, c, bound + 1); @/
 void step_levels(Facts facts, Couple c, uint64_t bound)
 {
+    source_idles(facts, c, bound);
+    own_idles(facts, c, bound);
+    both_move(facts, c, bound);
 }
 
 /@ requires Follows(facts, c.t, c.own) && Follows(facts, c.u, c.source) && Ascending(facts, c);
@@ -122,6 +167,14 @@ void steps_poise(Facts facts, Couple c)
          Visits(c.t, facts.fixed, i, e) && Visits(c.u, facts.fixed, j, e); @/
 }
 
+/@ requires Correspond(t, u) && Starts(t, facts.fixed) && Starts(u, facts.fixed);
+   requires SamePure(facts, B(One(t)), B(One(u))) && SamePure(facts, B(Other(t)), B(Other(u)));
+   assigns \nothing;
+   ensures StartLevel(facts, t, u); @/
+void first_values_level(Facts facts, Id t, Id u)
+{
+}
+
 /@ requires Correspond(t, u) && SameNext(facts, t, u);
    requires (\forall integer n; Unwinds(t, fixed, n)) && \forall integer n; Unwinds(u, fixed, n);
    assigns \nothing;
@@ -145,11 +198,30 @@ void pairs_level(Facts facts, Facts paired, Couple c)
 }
 */
 
+/*@ logic Map Ticked(Couple c, Map e, integer n, integer k) = Bind(Bind(e, c.own.clock, n), c.source.clock, k);
+    predicate Later(Facts facts, Couple c) = \forall Map e;
+      Holds(facts, e) && Int(c.back, e) < Int(c.own.clock, e) ==> Int(c.source.clock, e) < Int(c.forth, e);
+    predicate Apart(Couple c) = \forall Map e, integer n, k; \let f = Ticked(c, e, n, k);
+      Int(c.own.clock, f) == n && Int(c.forth, f) == Tick(c.own.clock, c.forth, e, n) &&
+      Int(c.source.clock, f) == k && Int(c.back, f) == Tick(c.source.clock, c.back, e, k);
+*/
+
+/*@ ghost
+/@ requires AtStep(one, facts, c.own) && AtStep(both, one, c.source) && StepsLack(c.source, c.own.clock);
+   requires Apart(c) && Later(both, c);
+   assigns \nothing;
+   ensures Ascending(facts, c); @/
+void steps_ascend(Facts facts, Facts one, Facts both, Couple c)
+{
+    /@ assert \forall Map e, integer n, k; Holds(facts, e) && Live(c.own, e, n) && Live(c.source, e, k) ==>
+         Live(c.source, Bind(e, c.own.clock, n), k) && Holds(both, Ticked(c, e, n, k)) && Ascend(c, e, n, k); @/
+}
+*/
+
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures later: \result ==> \forall Map e; Holds(facts, e) && Int(c.back, e) < Int(c.own.clock, e) ==>
-      Int(c.source.clock, e) < Int(c.forth, e); */
+    ensures later: \result ==> Later(facts, c); */
 static bool step_is_later(Core core, Facts facts, Couple c)
 {
     return value_is_number(core, facts, c.back) && value_is_number(core, facts, c.own.clock) &&
@@ -159,9 +231,7 @@ static bool step_is_later(Core core, Facts facts, Couple c)
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures apart: \result ==> \forall Map e, integer n, k; \let f = Bind(Bind(e, c.own.clock, n), c.source.clock, k);
-      Int(c.own.clock, f) == n && Int(c.source.clock, f) == k &&
-      Int(c.forth, f) == Tick(c.own.clock, c.forth, e, n) && Int(c.back, f) == Tick(c.source.clock, c.back, e, k); */
+    ensures apart: \result ==> Apart(c); */
 static bool clocks_are_apart(const Arena *arena, Couple c)
 {
     return node_is_variable(arena, c.own.clock) && node_is_variable(arena, c.source.clock) &&
@@ -176,13 +246,13 @@ static bool clocks_are_apart(const Arena *arena, Couple c)
     ensures ascending: \result ==> Ascending(facts, c); */
 static bool renumbering_ascends(Core core, Facts facts, Couple c)
 {
-    if (!steps_lack(core.arena, c.source, c.own.clock))
+    Facts one = facts_at_step(core, facts, c.own);
+    Facts both = facts_at_step(core, one, c.source);
+    if (!steps_lack(core.arena, c.source, c.own.clock) || !clocks_are_apart(core.arena, c) ||
+        !step_is_later(core, both, c))
         return false;
-    Facts both = facts_at_step(core, facts_at_step(core, facts, c.own), c.source);
-    /*@ assert \forall Map e, integer n, k; Holds(facts, e) && Live(c.own, e, n) && Live(c.source, e, k) ==>
-          Live(c.source, Bind(e, c.own.clock, n), k) &&
-          Holds(both, Bind(Bind(e, c.own.clock, n), c.source.clock, k)); */
-    return clocks_are_apart(core.arena, c) && step_is_later(core, both, c);
+    //@ ghost steps_ascend(facts, one, both, c);
+    return true;
 }
 
 /*@ requires Models(arena);
@@ -215,7 +285,10 @@ static bool first_values_match(Core core, Facts facts, Id t, Id u)
 {
     Definition own = definition_read(core.arena, t);
     Definition source = definition_read(core.arena, u);
-    return members_match(core, facts, own.one.b, source.one.b, own.other.b, source.other.b);
+    if (!members_match(core, facts, own.one.b, source.one.b, own.other.b, source.other.b))
+        return false;
+    //@ ghost first_values_level(facts, t, u);
+    return true;
 }
 
 /*@ requires Models(core.arena);

@@ -67,11 +67,24 @@ static bool constant_is_of_type(Core core, Facts facts, Id id, int type)
            facts_imply(core, facts, (Formula){FORM_SPANS, type, id, NIL, NIL, NIL});
 }
 
-/* The operator gives a fault, an undefined value, 0, 1, or the value of its second or third operand. */
+/*@ predicate Selects(integer i) = \forall Map e; \let x = Pure(i, e);
+      x == Fault || x == Undefined || x == 0 || x == 1 || x == Pure(B(i), e) || x == Pure(C(i), e);
+*/
+
+/*@ ghost
+/@ requires Selects(id) && WellTyped(facts, B(id), type) && WellTyped(facts, C(id), type);
+   assigns \nothing;
+   ensures WellTyped(facts, id, type); @/
+void selection_keeps_type(Facts facts, Id id, int type)
+{
+    /@ assert OfType(type, 0) && OfType(type, 1) && OfType(type, Fault) && OfType(type, Undefined); @/
+}
+*/
+
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures passes: \result ==> AlwaysOfType(B(id), type) && AlwaysOfType(C(id), type) ==> AlwaysOfType(id, type); */
-static bool operation_selects(const Arena *arena, Id id) /*@ ghost (int type) */
+    ensures selects: \result ==> Selects(id); */
+static bool operation_selects(const Arena *arena, Id id)
 {
     int op = node_read(arena, id).op;
     return op == OP_AND || op == OP_OR || op == OP_SELECT || op == OP_IF_THEN_ELSE;
@@ -115,10 +128,13 @@ bool value_is_of_type(Core core, Facts facts, Id id, int type, int depth)
     if (depth <= 0)
         return false;
     Node node = node_fields(arena, id);
-    if (operation_selects(arena, id) /*@ ghost (type) */)
-        return value_is_of_type(core, facts, node.b, type, depth - 1) &&
-               value_is_of_type(core, facts, node.c, type, depth - 1);
-    return tensor_is_of_type(core, facts, id, type, depth - 1);
+    if (!operation_selects(arena, id))
+        return tensor_is_of_type(core, facts, id, type, depth - 1);
+    if (!value_is_of_type(core, facts, node.b, type, depth - 1) ||
+        !value_is_of_type(core, facts, node.c, type, depth - 1))
+        return false;
+    //@ ghost selection_keeps_type(facts, id, type);
+    return true;
 }
 
 /*@ predicate Applies(integer i, integer op, integer type) = \forall Map e;
@@ -153,7 +169,8 @@ bool value_joins(const Arena *arena, Id id, int op, int type)
            node_fields(arena, node_fields(arena, id).a).type == type;
 }
 
-/*@ predicate Equals(Facts facts, integer i, integer x) = \forall Map e; Holds(facts, e) ==> Pure(i, e) == x;
+/*@ predicate Vanishes(Facts facts, integer i, integer type) =
+      \forall Map e; Holds(facts, e) ==> Pure(i, e) == ZeroOf(type);
 */
 
 /*@ requires Models(arena);
@@ -169,9 +186,9 @@ static bool literal_is(const Arena *arena, Id id, int type, bool one)
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures product: \result ==> \forall Map e;
-      Pure(A(id), e) == ZeroOf(type) && Pure(B(id), e) == ZeroOf(type) ==> Pure(id, e) == ZeroOf(type); */
-static bool value_is_product(const Arena *arena, Id id, int type)
+    ensures product: \result && Vanishes(facts, A(id), type) && Vanishes(facts, B(id), type) ==>
+      Vanishes(facts, id, type); */
+static bool value_is_product(const Arena *arena, Id id, int type) /*@ ghost (Facts facts) */
 {
     //@ assert KeepsZero(type, type);
     return type_is_arithmetical(type) && value_applies(arena, id, OP_MUL, type) &&
@@ -180,9 +197,8 @@ static bool value_is_product(const Arena *arena, Id id, int type)
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures cast: \result ==>
-      \forall Map e; Pure(A(id), e) == ZeroOf(TypeOf(A(id))) ==> Pure(id, e) == ZeroOf(type); */
-static bool value_is_cast(const Arena *arena, Id id, int type)
+    ensures cast: \result && Vanishes(facts, A(id), TypeOf(A(id))) ==> Vanishes(facts, id, type); */
+static bool value_is_cast(const Arena *arena, Id id, int type) /*@ ghost (Facts facts) */
 {
     Node node = node_fields(arena, id);
     int source = node_fields(arena, node.a).type;
@@ -205,12 +221,12 @@ static bool value_takes_else(Core core, Facts facts, Id id)
     requires Usable(facts);
     decreases depth;
     assigns \nothing;
-    ensures zero: \result ==> Equals(facts, id, ZeroOf(type)); */
+    ensures zero: \result ==> Vanishes(facts, id, type); */
 static bool value_vanishes(Core core, Facts facts, Id id, int type, int depth);
 
 /*@ ghost
 /@ requires Passes(inner, facts, t, indices) && Starts(t, inner.fixed) && Ends(t, inner.fixed);
-   requires Equals(inner, B(Member(t, b)), ZeroOf(type));
+   requires Vanishes(inner, B(Member(t, b)), type);
    requires \forall Map e; Holds(inner, e) ==> Int(B(C(t)), e) == 0;
    assigns \nothing;
    ensures \forall Map e; Holds(facts, e) ==> Version(t, b, Indices(indices, e, Faulted), Count(t)) == ZeroOf(type); @/
@@ -224,7 +240,7 @@ void first_value_vanishes(Facts facts, Facts inner, Id t, Id b, Id indices, int 
     requires Usable(facts);
     decreases depth;
     assigns \nothing;
-    ensures zero: \result ==> Equals(facts, id, ZeroOf(type)); */
+    ensures zero: \result ==> Vanishes(facts, id, type); */
 static bool tensor_vanishes(Core core, Facts facts, Id id, int type, int depth)
 {
     if (depth <= 0 || !value_is_tensor(core.arena, id))
@@ -249,10 +265,10 @@ static bool value_vanishes(Core core, Facts facts, Id id, int type, int depth)
         return false;
     Node node = node_fields(arena, id);
     int rest = depth - 1;
-    if (value_is_product(arena, id, type))
+    if (value_is_product(arena, id, type) /*@ ghost (facts) */)
         return value_vanishes(core, facts, node.a, type, rest) &&
                value_vanishes(core, facts, node.b, type, rest);
-    if (value_is_cast(arena, id, type))
+    if (value_is_cast(arena, id, type) /*@ ghost (facts) */)
         return value_vanishes(core, facts, node.a, node_fields(arena, node.a).type, rest);
     if (value_takes_else(core, facts, id))
         return value_vanishes(core, facts, node.c, type, rest);

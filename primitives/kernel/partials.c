@@ -10,6 +10,8 @@
         V(i, checked, Bind(Bind(e, clock, k), own.steps.clock, n), Faulted);
     predicate TicksSteadily(Series own, integer clock, integer i) = \forall boolean checked, Map e, integer n, k;
       V(i, checked, Bind(Beneath(own, e, n), clock, k), Faulted) == V(i, checked, Bind(e, clock, k), Faulted);
+    predicate NamesStep(Series own, integer clock) =
+      \forall Map e, integer n, k; Tick(clock, own.steps.clock, Beneath(own, e, n), k) == n;
 
     predicate PointSwaps(integer first, integer rank, integer v) = \forall Map e, Tuple index, integer x;
       [| Bind(Point(e, first, index, rank), v, x) |] == [| Point(Bind(e, v, x), first, index, rank) |];
@@ -18,13 +20,16 @@
       Steady(own, source.steps.count) && part.steps.count == source.steps.count && Akin(source, part) &&
       \forall Map e, integer n; Mirror(source, key, e, n, n + 1, part, Beneath(own, e, n));
 
-    // Each term of `own` is the fold of its part, from a value that own's first absorbs.
-    predicate Partial(Series own, Series part, integer start, Map e, integer n) =
+    // Each term of `own` is the fold of its part, from a value that x absorbs.
+    predicate Partial(Series own, Series part, integer start, Map e, integer n, integer x) =
       \let f = Beneath(own, e, n);
       Term(own, e, n) == Fold(part, f, Pure(start, f), Int(part.steps.count, f)) &&
-      Combine(own.op, own.type, Pure(own.first, e), Pure(start, f)) == Pure(own.first, e);
+      Combine(own.op, own.type, x, Pure(start, f)) == x;
+    predicate Resumes(Series own, Series part, integer start, Map e, integer n) =
+      Partial(own, part, start, e, n, Fold(own, e, Pure(own.first, e), n));
     predicate Partials(Facts facts, Series own, Series part, integer start) =
-      \forall Map e, integer n; Holds(facts, e) && Live(own.steps, e, n) ==> Partial(own, part, start, e, n);
+      \forall Map e, integer n;
+        Holds(facts, e) && Live(own.steps, e, n) ==> Partial(own, part, start, e, n, Pure(own.first, e));
 */
 
 /*@ ghost
@@ -75,23 +80,40 @@ static bool tick_is_steady(const Arena *arena, Series own, Id clock, Id id)
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures step: \result ==> \forall Map e, integer n, k; Tick(clock, own.steps.clock, Beneath(own, e, n), k) == n; */
+    ensures step: \result ==> NamesStep(own, clock); */
 static bool tick_names_step(const Arena *arena, Series own, Id clock)
 {
     return tick_passes(arena, own, clock, own.steps.clock) && node_is_variable(arena, own.steps.clock);
 }
 
+/*@ ghost
+/@ requires source.steps.left == source.steps.right && Narrowed(part, source, key, own.steps.clock);
+   requires Steady(own, source.steps.count) && TicksSteadily(own, source.steps.clock, source.steps.guard);
+   requires TicksSteadily(own, source.steps.clock, source.term) && TicksSteadily(own, source.steps.clock, key);
+   requires NamesStep(own, source.steps.clock);
+   assigns \nothing;
+   ensures Mirrored(own, source, key, part); @/
+void part_mirrors(Series own, Series source, Id key, Series part)
+{
+    /@ assert \forall Map e, integer n, k; Term(source, e, k) == Term(part, Beneath(own, e, n), k); @/
+    /@ assert \forall Map e, integer n, k;
+         Picked(source, key, e, n, n + 1, k) <==> Live(part.steps, Beneath(own, e, n), k); @/
+}
+*/
+
 /*@ requires Models(arena);
-    requires source.steps.left == source.steps.right;
-    requires part == { source \with .steps = { { source.steps \with .left = key } \with .right = own.steps.clock } };
+    requires source.steps.left == source.steps.right && Narrowed(part, source, key, own.steps.clock);
     assigns \nothing;
     ensures mirrored: \result ==> Mirrored(own, source, key, part); */
 static bool part_is_mirrored(const Arena *arena, Series own, Series source, Id key) /*@ ghost (Series part) */
 {
     Id clock = source.steps.clock;
-    return value_is_steady(arena, own, source.steps.count) && tick_names_step(arena, own, clock) &&
-           tick_is_steady(arena, own, clock, source.steps.guard) &&
-           tick_is_steady(arena, own, clock, source.term) && tick_is_steady(arena, own, clock, key);
+    if (!value_is_steady(arena, own, source.steps.count) || !tick_names_step(arena, own, clock) ||
+        !tick_is_steady(arena, own, clock, source.steps.guard) ||
+        !tick_is_steady(arena, own, clock, source.term) || !tick_is_steady(arena, own, clock, key))
+        return false;
+    //@ ghost part_mirrors(own, source, key, part);
+    return true;
 }
 
 /*@ ghost
@@ -130,6 +152,26 @@ static Id partials_start(Core core, Facts facts, Series own, Series part, Id ren
 }
 
 /*@ ghost
+/@ requires Absorbing(own, INT64_MAX) && Counted(facts, own.steps.count) && Partials(facts, own, part, start);
+   assigns \nothing;
+   ensures \forall Map e, integer n; Holds(facts, e) && Live(own.steps, e, n) ==>
+     Resumes(own, part, start, e, n); @/
+void starts_are_absorbed(Facts facts, Series own, Series part, Id start)
+{
+}
+
+/@ requires Restarts(part, INT64_MAX) && Mirrors(source, key, part, INT64_MAX) && Akin(own, part);
+   requires Counted(facts, source.steps.count) && Mirrored(own, source, key, part);
+   assigns \nothing;
+   ensures \forall Map e, integer n;
+     Holds(facts, e) && Resumes(own, part, start, e, n) ==> Fill(own, source, key, e, n); @/
+void parts_resume(Facts facts, Series own, Series source, Id key, Series part, Id start)
+{
+    /@ assert \forall Map e, integer n; Holds(facts, e) && Resumes(own, part, start, e, n) ==>
+         Int(part.steps.count, Beneath(own, e, n)) == Int(source.steps.count, e) &&
+         Mirror(source, key, e, n, n + 1, part, Beneath(own, e, n)) && Fill(own, source, key, e, n); @/
+}
+
 /@ requires Comparable(facts, own, source) && Mirrored(own, source, key, part);
    requires Partials(facts, own, part, start);
    assigns \nothing;
@@ -137,15 +179,10 @@ static Id partials_start(Core core, Facts facts, Series own, Series part, Id ren
 void partials_fill(Facts facts, Series own, Series source, Id key, Series part, Id start)
 {
     series_absorbs(own);
-    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(own.steps, e, n) ==>
-         \let x = Fold(own, e, Pure(own.first, e), n);
-         Combine(own.op, own.type, x, Pure(start, Beneath(own, e, n))) == x; @/
+    starts_are_absorbed(facts, own, part, start);
     series_restarts(part);
-    /@ assert \forall Map e, integer n; Holds(facts, e) && Live(own.steps, e, n) ==>
-         \let x = Fold(own, e, Pure(own.first, e), n);
-         Combine(own.op, own.type, x, Term(own, e, n)) ==
-           Fold(part, Beneath(own, e, n), x, Int(source.steps.count, e)); @/
     series_mirrors(source, key, part);
+    parts_resume(facts, own, source, key, part, start);
 }
 */
 

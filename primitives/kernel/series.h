@@ -29,6 +29,9 @@ typedef struct {
         Share(s, key, e, x, low, high, n - 1);
 
     predicate Akin(Series s, Series t) = s.op == t.op && s.type == t.type;
+    predicate Narrowed(Series t, Series s, integer left, integer right) =
+      Akin(s, t) && t.term == s.term && t.steps.clock == s.steps.clock && t.steps.count == s.steps.count &&
+      t.steps.guard == s.steps.guard && t.steps.left == left && t.steps.right == right;
     predicate Commutes(Series s) = Symmetric(s.op, s.type) && Exchanges(s.op, s.type);
 
     predicate Absorbing(Series s, integer bound) = \forall Map e, integer x, z, n;
@@ -95,7 +98,7 @@ void series_regroups(Facts facts, Series own, Series source, Id key);
 
 /* The same series, with only the steps at which two expressions are equal. */
 /*@ assigns \nothing;
-    ensures narrowed: \result == { s \with .steps = { { s.steps \with .left = left } \with .right = right } }; */
+    ensures narrowed: Narrowed(\result, s, left, right); */
 Series series_where(Series s, Id left, Id right);
 
 #endif
