@@ -9,7 +9,8 @@
 */
 
 /*@ ghost
-/@ requires v == B(t) + axis && i == Item(indices, axis) && \forall Map e, State s; Index(v, e, s) == Get(e, v);
+/@ requires v == B(t) + axis && i == Item(indices, axis) && \forall Map e, State s;
+     Index(v, e, s) == Get(e, v);
    assigns \nothing;
    ensures Equates(v, i, t, indices, axis); @/
 void variable_equates(Id v, Id i, Id t, Id indices, int axis)
@@ -30,7 +31,8 @@ void coordinates_name_cell(Id t, Id indices)
 /@ requires Listed(indices, K(t));
    assigns \nothing;
    ensures \forall Map e, State s, Tuple index;
-     At(t, index, e) && Numeric(index) && Indices(indices, e, s) == index ==> Coordinates(t, indices, e, s); @/
+     At(t, index, e) && Numeric(index) && Indices(indices, e, s) == index ==>
+       Coordinates(t, indices, e, s); @/
 void cell_has_coordinates(Id t, Id indices)
 {
 }
@@ -44,10 +46,11 @@ static bool value_is_looked_up(const Arena *arena, Id id)
     return node_read(arena, id).op == OP_VAR;
 }
 
-/* The equation of one coordinate. Its first operand is ERR if the definition has no variable for that axis. */
+/* The equation of one coordinate. Its first operand is ERR if the axis has no variable. */
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures equation: \result.a != ERR ==> \result.form == FORM_EQUAL && \result.c == NIL && \result.d == NIL &&
+    ensures equation: \result.a != ERR ==>
+      \result.form == FORM_EQUAL && \result.c == NIL && \result.d == NIL &&
       Equates(\result.a, \result.b, t, indices, axis); */
 static Formula axis_equation(const Arena *arena, Id t, Id indices, int axis)
 {
@@ -73,7 +76,8 @@ bool indices_name_cell(Core core, Facts facts, Id t, Id indices)
 {
     int rank = definition_read(core.arena, t).rank;
     /*@ loop invariant 0 <= axis;
-        loop invariant \forall Map e, State s, integer j; Holds(facts, e) && 0 <= j < axis ==> OnAxis(t, indices, j, e, s);
+        loop invariant \forall Map e, State s, integer j;
+          Holds(facts, e) && 0 <= j < axis ==> OnAxis(t, indices, j, e, s);
         loop assigns axis;
         loop variant rank - axis; */
     for (int axis = 0; axis < rank; axis++)
@@ -90,7 +94,8 @@ bool indices_name_cell(Core core, Facts facts, Id t, Id indices)
     requires Usable(facts) && 0 <= axis < K(t);
     assigns \nothing;
     ensures usable: Usable(\result);
-    ensures holds: \forall Map e, State s; Holds(facts, e) && Coordinates(t, indices, e, s) ==> Holds(\result, e); */
+    ensures holds: \forall Map e, State s;
+      Holds(facts, e) && Coordinates(t, indices, e, s) ==> Holds(\result, e); */
 static Facts facts_on_axis(Core core, Facts facts, Id t, Id indices, int axis)
 {
     //@ assert \forall Map e, State s; Coordinates(t, indices, e, s) ==> OnAxis(t, indices, axis, e, s);
@@ -109,7 +114,8 @@ Facts facts_at_access(Core core, Facts facts, Id t, Id indices)
     int rank = definition_read(core.arena, t).rank;
     Facts more = facts;
     /*@ loop invariant 0 <= axis && Usable(more);
-        loop invariant \forall Map e, State s; Holds(facts, e) && Coordinates(t, indices, e, s) ==> Holds(more, e);
+        loop invariant \forall Map e, State s;
+          Holds(facts, e) && Coordinates(t, indices, e, s) ==> Holds(more, e);
         loop assigns axis, more;
         loop variant rank - axis; */
     for (int axis = 0; axis < rank; axis++)

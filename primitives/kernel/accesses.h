@@ -20,7 +20,8 @@ bool indices_name_cell(Core core, Facts facts, Id t, Id indices);
     assigns \nothing;
     ensures usable: Usable(\result);
     ensures holds: \forall Map e, State s, Tuple index;
-      Holds(facts, e) && At(t, index, e) && Numeric(index) && Indices(indices, e, s) == index ==> Holds(\result, e); */
+      Holds(facts, e) && At(t, index, e) && Numeric(index) && Indices(indices, e, s) == index ==>
+        Holds(\result, e); */
 Facts facts_at_access(Core core, Facts facts, Id t, Id indices);
 
 #endif

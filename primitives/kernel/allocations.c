@@ -30,7 +30,8 @@
       Inside(layouts, b, index, n) ==> 0 <= Address(index, n) < Addresses(n);
     predicate Fitting(integer n) = \forall State s, integer b, Tuple shape, index;
       n <= \length(shape) && Numeric(shape) && HasShape(s, b, shape) ==>
-        (Inside(Layouts(s), b, index, n) <==> \forall integer k; 0 <= k < n ==> 0 <= \nth(index, k) < \nth(shape, k));
+        (Inside(Layouts(s), b, index, n) <==> \forall integer k;
+          0 <= k < n ==> 0 <= \nth(index, k) < \nth(shape, k));
     predicate Agreeing(integer n) = \forall State s, u, integer b, Tuple index;
       SameLayout(s, u, b) ==> Inside(Layouts(u), b, index, n) == Inside(Layouts(s), b, index, n);
 */
@@ -178,7 +179,8 @@ void shapes_bound_indices(void)
     addresses_are_bounded();
     /@ assert \forall State s, integer b, Tuple shape, index;
          s != Faulted && \length(shape) <= MAX_AXES && HasShape(s, b, shape) ==> Bounding(\length(shape)) &&
-           (Valid(s, b, index) <==> \length(index) == \length(shape) && Inside(Layouts(s), b, index, \length(shape))); @/
+           (Valid(s, b, index) <==>
+             \length(index) == \length(shape) && Inside(Layouts(s), b, index, \length(shape))); @/
     indices_fit();
     /@ assert \forall Tuple shape; \length(shape) <= MAX_AXES ==> Fitting(\length(shape)); @/
 }

@@ -13,7 +13,8 @@
 
     predicate HasShape(State s, integer b, Tuple shape) =
       Slot(Layouts(s), b, SLOT_DEPTH) == 1 && Slot(Layouts(s), b, SLOT_RANK) == \length(shape) &&
-      \forall integer k; 0 <= k < \length(shape) ==> Slot(Layouts(s), b, SLOT_EXTENTS + 2 * k) == \nth(shape, k);
+      \forall integer k; 0 <= k < \length(shape) ==>
+        Slot(Layouts(s), b, SLOT_EXTENTS + 2 * k) == \nth(shape, k);
     predicate InShape(Tuple index, Tuple shape) = \length(index) == \length(shape) &&
       \forall integer k; 0 <= k < \length(shape) ==> 0 <= \nth(index, k) < \nth(shape, k);
 
@@ -21,7 +22,8 @@
     predicate Reshaped(State s, integer b, Tuple shape, State u) =
       (u == Faulted <==> s == Faulted || !Numeric(shape)) &&
       (u != Faulted ==> SameOthers(s, u, b) && HasShape(u, b, shape) && (NoWindows(s) ==> NoWindows(u)));
-    predicate Blank(State s, integer b) = \forall Tuple index; Valid(s, b, index) ==> Load(s, b, index) == Undefined;
+    predicate Blank(State s, integer b) = \forall Tuple index;
+      Valid(s, b, index) ==> Load(s, b, index) == Undefined;
     predicate Released(State s, integer b, State before, State u) =
       (u == Faulted <==> s == Faulted) && (u != Faulted ==> SameOthers(s, u, b) && SameBuffer(before, u, b));
 */
@@ -54,9 +56,11 @@ void shapes_bound_indices(void);
 
 /@ assigns \nothing;
    ensures valid: \forall State s, u, integer b, Tuple index;
-     s != Faulted && u != Faulted && NoWindows(s) && SameLayout(s, u, b) ==> Cell(u, b, index) == Cell(s, b, index);
+     s != Faulted && u != Faulted && NoWindows(s) && SameLayout(s, u, b) ==>
+       Cell(u, b, index) == Cell(s, b, index);
    ensures loads: \forall State s, u, integer b, Tuple index;
-     s != Faulted && u != Faulted && NoWindows(s) && SameBuffer(s, u, b) ==> Load(u, b, index) == Load(s, b, index); @/
+     s != Faulted && u != Faulted && NoWindows(s) && SameBuffer(s, u, b) ==>
+       Load(u, b, index) == Load(s, b, index); @/
 void buffers_decide_loads(void);
 */
 

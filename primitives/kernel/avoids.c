@@ -3,7 +3,8 @@
 /*@ requires Models(arena);
     decreases depth;
     assigns \nothing;
-    ensures preserves: \result ==> \forall Map e, Tuple index; EntryPreserves(list, stage, e, buffer, index); */
+    ensures preserves: \result ==> \forall Map e, Tuple index;
+      EntryPreserves(list, stage, e, buffer, index); */
 static bool entry_avoids(const Arena *arena, Id list, Id stage, Id buffer, int depth)
 {
     Node iterators = node_fields(arena, list);

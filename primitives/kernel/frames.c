@@ -29,7 +29,8 @@ void scope_encloses(Id list, Id t)
 {
     buffers_decide_loads();
     /@ assert Leaves(list, t); @/
-    /@ assert \forall State before, s, Tuple index; Sane(s) ==> Spares(t, index, s, Closed(list, before, s)); @/
+    /@ assert \forall State before, s, Tuple index;
+         Sane(s) ==> Spares(t, index, s, Closed(list, before, s)); @/
 }
 */
 

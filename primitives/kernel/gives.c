@@ -19,7 +19,8 @@ typedef struct {
 
     // The store may run in a later state u, if its value is the same there.
     predicate StoreHits(Facts facts, View view, Aim aim, integer i) = \forall Map e, State s, u, Tuple index;
-      Aiming(facts, view, aim, index, e, s) && (u == Faulted || (NoWindows(u) && Data(C(i), e, u) == Data(C(i), e, s))) ==>
+      Aiming(facts, view, aim, index, e, s) &&
+      (u == Faulted || (NoWindows(u) && Data(C(i), e, u) == Data(C(i), e, s))) ==>
         Hit(aim, index, e, X(i, e, u));
     predicate Stateless(integer i) = \forall Map e, State s; Data(i, e, s) == Pure(i, e);
 */
@@ -47,7 +48,8 @@ void first_store_hits(Facts facts, View view, Aim aim, Id i, Id buffer)
 {
     /@ assert run: \forall Map e, State s; X(i, e, s) == X(B(i), e, X(A(i), e, s)); @/
     /@ assert \forall Map e, State s, Tuple index; Aiming(facts, view, aim, index, e, s) ==>
-         Preserves(A(i), e, ERR, index) && Kept(ERR, index, s, X(A(i), e, s)) && Hit(aim, index, e, X(A(i), e, s)) &&
+         Preserves(A(i), e, ERR, index) && Kept(ERR, index, s, X(A(i), e, s)) &&
+         Hit(aim, index, e, X(A(i), e, s)) &&
          Preserves(B(i), e, buffer, index) && Kept(buffer, index, X(A(i), e, s), X(i, e, s)); @/
 }
 
@@ -74,7 +76,7 @@ static bool store_hits(Core core, Facts facts, View view, Aim aim, Id id)
     Node store = node_fields(core.arena, id);
     if (store.op != OP_STORE || store.a != aim.buffer ||
         !indices_name_cell(core, facts, aim.definition, store.b) ||
-        !value_denotes(core, facts, view, false, store.c, aim.value, WALK_DEPTH / 2))
+        !value_denotes(core, facts, view, false, store.c, aim.value, WALK_DEPTH / 4))
         return false;
     //@ ghost denoted_store_hits(facts, view, aim, id);
     return true;
@@ -112,7 +114,8 @@ static bool pair_hits(Core core, Facts facts, View view, Aim aim, Id id)
 
 /*@ ghost
 /@ requires Means(i) && OpOf(i) == OP_BIND && ValueLacks(aim.value, A(i)) && InLet(inner, facts, i);
-   requires \forall Map e, Tuple index, integer x; At(aim.definition, index, Bind(e, A(i), x)) <==> At(aim.definition, index, e);
+   requires \forall Map e, Tuple index, integer x;
+     At(aim.definition, index, Bind(e, A(i), x)) <==> At(aim.definition, index, e);
    requires ViewInLet(within, view, i) && Hits(inner, within, aim, C(i));
    assigns \nothing;
    ensures Hits(facts, view, aim, i); @/
@@ -158,7 +161,8 @@ static bool buffer_gets(Core core, Facts facts, View view, Id t, Id id, Id buffe
     Aim aim = {t, buffer, value};
     if (!statement_hits(core, facts, view, aim, id, MAX_LETS))
         return false;
-    /*@ assert \forall Map e, State s, Tuple index; Holds(facts, e) && Viewed(view, index, e, s) && At(t, index, e) ==>
+    /*@ assert \forall Map e, State s, Tuple index;
+          Holds(facts, e) && Viewed(view, index, e, s) && At(t, index, e) ==>
           Aiming(facts, view, aim, index, e, s) && Hit(aim, index, e, X(id, e, s)); */
     return true;
 }

@@ -10,7 +10,8 @@
       (SameBuffer(s, opened, b) && SameBuffer(u, closed, b));
     predicate Brackets(State s, State opened, State u, State closed) =
       closed != Faulted ==> u != Faulted &&
-        (opened != Faulted ==> s != Faulted && (NoWindows(s) ==> NoWindows(opened)) && Restores(s, opened, u, closed));
+        (opened != Faulted ==>
+          s != Faulted && (NoWindows(s) ==> NoWindows(opened)) && Restores(s, opened, u, closed));
 */
 
 /*@ ghost
@@ -54,7 +55,8 @@ void let_preserves(Id i)
 void block_preserves(Id i)
 {
     /@ assert \forall Map e, State s; X(i, e, s) == Faulted || X(i, e, s) == s ||
-         (Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 && X(i, e, s) == Entered(A(i), C(i), \true, e, s)); @/
+         (Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 &&
+          X(i, e, s) == Entered(A(i), C(i), \true, e, s)); @/
 }
 
 void iterator_preserves(Id list, Id stage)
@@ -62,7 +64,8 @@ void iterator_preserves(Id list, Id stage)
     /@ assert \forall boolean first, Map e, State s; \let x = Index(C(A(list)), e, s);
          Entered(list, stage, first, e, s) == Faulted ||
          (Number(x) && Entered(list, stage, first, e, s) ==
-            Entered(B(list), stage, first && x == Minimum(A(list), stage, e, s), Bind(e, A(A(list)), x), s)); @/
+            Entered(B(list), stage, first && x == Minimum(A(list), stage, e, s),
+                    Bind(e, A(A(list)), x), s)); @/
 }
 
 /@ requires PreservesUpto(loop, n) && m == n + 1;
@@ -74,7 +77,8 @@ void iteration_preserves(Id loop, uint64_t n, uint64_t m)
     /@ assert \forall Map e, State s, integer b, Tuple index;
          BodyPreserves(loop, e, b, index) && Runs(loop, e, s) && m <= Extent(loop, e, s) ==>
            Kept(b, index, s, Upto(loop, n, e, s)) && Counts(loop, Start(loop, e, s) + n, e, s) &&
-           Kept(b, index, Upto(loop, n, e, s), Upto(loop, m, e, s)) && Kept(b, index, s, Upto(loop, m, e, s)); @/
+           Kept(b, index, Upto(loop, n, e, s), Upto(loop, m, e, s)) &&
+           Kept(b, index, s, Upto(loop, m, e, s)); @/
 }
 
 /@ assigns \nothing;
@@ -93,7 +97,8 @@ void loop_preserves(Id i)
 {
     iterations_preserve(i);
     /@ assert \forall Map e, State s; X(i, e, s) == Faulted ||
-         (Runs(i, e, s) && PreservesUpto(i, Extent(i, e, s)) && X(i, e, s) == Upto(i, Extent(i, e, s), e, s)); @/
+         (Runs(i, e, s) && PreservesUpto(i, Extent(i, e, s)) &&
+          X(i, e, s) == Upto(i, Extent(i, e, s), e, s)); @/
 }
 
 /@ assigns \nothing;
@@ -106,8 +111,9 @@ void brackets_keep(void)
            [| Layouts(closed) |] == [| Layouts(s) |]; @/
     buffers_decide_loads();
     /@ assert loads: \forall State s, opened, u, closed, integer b, Tuple index;
-         s != Faulted && opened != Faulted && u != Faulted && closed != Faulted && NoWindows(s) && NoWindows(u) &&
-         Restores(s, opened, u, closed) && Load(u, b, index) == Load(opened, b, index) ==>
+         s != Faulted && opened != Faulted && u != Faulted && closed != Faulted &&
+         NoWindows(s) && NoWindows(u) && Restores(s, opened, u, closed) &&
+         Load(u, b, index) == Load(opened, b, index) ==>
            Load(closed, b, index) == Load(s, b, index); @/
 }
 
@@ -116,7 +122,8 @@ void allocation_preserves(Id i)
     release_restores();
     /@ assert run: \forall Map e, State s; X(i, e, s) == Release(X(C(i), e, X(A(i), e, s)), A(i), s); @/
     /@ assert generic: \forall State s, opened, u, closed, Tuple shape;
-         Reshaped(s, A(i), shape, opened) && Released(u, A(i), s, closed) ==> Brackets(s, opened, u, closed); @/
+         Reshaped(s, A(i), shape, opened) && Released(u, A(i), s, closed) ==>
+           Brackets(s, opened, u, closed); @/
     /@ assert brackets: \forall Map e, State s;
          Brackets(s, X(A(i), e, s), X(C(i), e, X(A(i), e, s)), X(i, e, s)); @/
     brackets_keep();

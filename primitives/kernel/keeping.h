@@ -1,5 +1,5 @@
-/* A statement keeps a cell if its parts do. Each rule is about one environment, so it serves both the scan that
- * knows nothing of the variables and the one that learns their ranges. */
+/* A statement keeps a cell if its parts do. Each rule is about one environment, so it serves both the scan
+ * that knows nothing of the variables and the one that learns their ranges. */
 #ifndef PRIMITIVES_KERNEL_KEEPING_H
 #define PRIMITIVES_KERNEL_KEEPING_H
 #include "primitives/kernel/scopes.h"
@@ -8,7 +8,8 @@
     predicate Kept(integer b, Tuple index, State s, State u) = u == Faulted ||
       (s != Faulted &&
        (NoWindows(s) ==> [| Layouts(u) |] == [| Layouts(s) |] && Load(u, b, index) == Load(s, b, index)));
-    predicate Preserves(integer i, Map e, integer b, Tuple index) = \forall State s; Kept(b, index, s, X(i, e, s));
+    predicate Preserves(integer i, Map e, integer b, Tuple index) = \forall State s;
+      Kept(b, index, s, X(i, e, s));
     predicate EntryPreserves(integer list, integer stage, Map e, integer b, Tuple index) =
       \forall boolean first, State s; Kept(b, index, s, Entered(list, stage, first, e, s));
     predicate BodyPreserves(integer loop, Map e, integer b, Tuple index) = \forall State s, integer x;
@@ -26,7 +27,8 @@ void keeping_composes(void);
 /@ requires Means(i) && OpOf(i) == OP_STORE;
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index;
-     b != A(i) || !Numeric(index) || (\forall State s; Indices(B(i), e, s) != index) ==> Preserves(i, e, b, index); @/
+     b != A(i) || !Numeric(index) || (\forall State s; Indices(B(i), e, s) != index) ==>
+       Preserves(i, e, b, index); @/
 void store_preserves(Id i);
 
 /@ requires Means(i) && OpOf(i) == OP_SEQUENCE;
@@ -43,14 +45,16 @@ void nothing_preserves(Id i);
 /@ requires Means(i) && OpOf(i) == OP_IF;
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index;
-     (\forall State s; Data(A(i), e, s) != 0 ? Preserves(B(i), e, b, index) : Preserves(C(i), e, b, index)) ==>
+     (\forall State s;
+        Data(A(i), e, s) != 0 ? Preserves(B(i), e, b, index) : Preserves(C(i), e, b, index)) ==>
        Preserves(i, e, b, index); @/
 void branch_preserves(Id i);
 
 /@ requires Means(i) && OpOf(i) == OP_BIND;
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index;
-     (\forall State s; Preserves(C(i), Bind(e, A(i), Data(B(i), e, s)), b, index)) ==> Preserves(i, e, b, index); @/
+     (\forall State s; Preserves(C(i), Bind(e, A(i), Data(B(i), e, s)), b, index)) ==>
+       Preserves(i, e, b, index); @/
 void let_preserves(Id i);
 
 /@ requires Means(i) && OpOf(i) == OP_BLOCK;
@@ -70,12 +74,14 @@ void iterator_preserves(Id list, Id stage);
 
 /@ requires Means(i) && OpOf(i) == OP_FOR;
    assigns \nothing;
-   ensures \forall Map e, integer b, Tuple index; BodyPreserves(i, e, b, index) ==> Preserves(i, e, b, index); @/
+   ensures \forall Map e, integer b, Tuple index;
+     BodyPreserves(i, e, b, index) ==> Preserves(i, e, b, index); @/
 void loop_preserves(Id i);
 
 /@ requires Means(i) && OpOf(i) == OP_ALLOCATE && Allocates(A(i));
    assigns \nothing;
-   ensures \forall Map e, integer b, Tuple index; Preserves(C(i), e, b, index) ==> Preserves(i, e, b, index); @/
+   ensures \forall Map e, integer b, Tuple index;
+     Preserves(C(i), e, b, index) ==> Preserves(i, e, b, index); @/
 void allocation_preserves(Id i);
 
 /@ requires Means(list) && OpOf(list) != OP_CONS;

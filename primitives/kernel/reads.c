@@ -8,7 +8,8 @@
     predicate Stands(integer j, Map e, State s) =
       Load(s, A(j), Indices(B(j), e, Faulted)) == Tensor(C(j), A(j), Indices(B(j), e, Faulted));
     predicate Prepends(Tuple all, Tuple head, Tuple rest) = \length(head) == 1 && all == (head ^ rest);
-    predicate IndicesDenote(Facts facts, View view, integer i, integer j) = \forall Map e, State s, Tuple index;
+    predicate IndicesDenote(Facts facts, View view, integer i, integer j) =
+      \forall Map e, State s, Tuple index;
       Holds(facts, e) && Viewed(view, index, e, s) && Numeric(Indices(i, e, s)) ==>
         Indices(i, e, s) == Indices(j, e, Faulted);
 */
@@ -16,7 +17,8 @@
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures stands: \result ==> \forall Map e, State s; Holds(facts, e) && Claimed(id, e, s) ==> Stands(j, e, s); */
+    ensures stands: \result ==> \forall Map e, State s;
+      Holds(facts, e) && Claimed(id, e, s) ==> Stands(j, e, s); */
 static bool claim_covers(Core core, Facts facts, Id id, Id j)
 {
     Node claim = node_fields(core.arena, id);
@@ -34,7 +36,8 @@ static bool claim_covers(Core core, Facts facts, Id id, Id j)
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures stands: \result ==> \forall Map e, State s; Holds(facts, e) && Knows(known, e, s) ==> Stands(j, e, s); */
+    ensures stands: \result ==> \forall Map e, State s;
+      Holds(facts, e) && Knows(known, e, s) ==> Stands(j, e, s); */
 static bool known_covers(Core core, Facts facts, Known known, Id j)
 {
     /*@ loop invariant 0 <= slot <= MAX_KNOWN;
@@ -65,7 +68,8 @@ void numbers_split(void)
 void longer_indices_denote(Facts facts, View view, Id i, Id j)
 {
     numbers_split();
-    /@ assert \forall Map e, State s; Prepends(Indices(i, e, s), [| Index(A(i), e, s) |], Indices(B(i), e, s)); @/
+    /@ assert \forall Map e, State s;
+         Prepends(Indices(i, e, s), [| Index(A(i), e, s) |], Indices(B(i), e, s)); @/
     /@ assert \forall Map e, State s; Numeric(Indices(i, e, s)) ==>
          Number(Index(A(i), e, s)) && Numeric(Indices(B(i), e, s)); @/
 }
@@ -177,7 +181,8 @@ static bool let_denotes(Core core, Facts facts, View view, Id i, Id j, int depth
 
 /*@ predicate SideDenotes(Facts facts, View view, boolean checked, integer condition, integer form,
                           integer i, integer j) = \forall Map e, State s, Tuple index;
-      Holds(facts, e) && Viewed(view, index, e, s) && (form == FORM_TRUE <==> V(condition, checked, e, s) != 0) &&
+      Holds(facts, e) && Viewed(view, index, e, s) &&
+      (form == FORM_TRUE <==> V(condition, checked, e, s) != 0) &&
       V(i, checked, e, s) != Fault ==> V(i, checked, e, s) == V(j, checked, e, Faulted);
 */
 
@@ -219,7 +224,8 @@ static bool choice_denotes(Core core, Facts facts, View view, bool checked, Id i
 void operands_denote(Facts facts, View view, Id i, Id j)
 {
     /@ assert \forall boolean checked, Map e, State s; V(i, checked, e, s) != Fault ==>
-         V(A(i), checked, e, s) != Fault && V(B(i), checked, e, s) != Fault && V(C(i), checked, e, s) != Fault; @/
+         V(A(i), checked, e, s) != Fault && V(B(i), checked, e, s) != Fault &&
+         V(C(i), checked, e, s) != Fault; @/
 }
 */
 
@@ -244,7 +250,8 @@ static bool operation_denotes(Core core, Facts facts, View view, bool checked, I
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures same: \result ==> \forall boolean checked, Map e, State s; V(i, checked, e, s) == V(j, checked, e, Faulted); */
+    ensures same: \result ==> \forall boolean checked, Map e, State s;
+      V(i, checked, e, s) == V(j, checked, e, Faulted); */
 static bool literals_match(const Arena *arena, Id i, Id j)
 {
     Node one = node_read(arena, i);

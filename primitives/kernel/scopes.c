@@ -30,7 +30,8 @@ void longer_list_opens(Id list)
 void longer_list_closes(Id list)
 {
     release_restores();
-    /@ assert \forall State before, s; Released(Closed(B(list), before, s), A(list), before, Closed(list, before, s)); @/
+    /@ assert \forall State before, s;
+         Released(Closed(B(list), before, s), A(list), before, Closed(list, before, s)); @/
 }
 */
 

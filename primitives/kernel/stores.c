@@ -11,7 +11,8 @@
       \let x = Load(s, A(One(t)), index); \let y = Load(s, A(Other(t)), index);
       Guard(t, index, n) && Load(u, A(One(t)), index) == Next(t, A(One(t)), index, n, x, y) &&
       Load(u, A(Other(t)), index) == Next(t, A(Other(t)), index, n, x, y);
-    predicate StepsByClock(Facts facts, Known known, integer t, integer i) = \forall Map e, State s, Tuple index;
+    predicate StepsByClock(Facts facts, Known known, integer t, integer i) =
+      \forall Map e, State s, Tuple index;
       Holds(facts, e) && Sane(s) && Knows(known, e, s) && Carries(t, index, e, s) && X(i, e, s) != Faulted ==>
         Stepped(t, index, Get(e, Clock(t)), s, X(i, e, s));
     predicate TakesStart(Place p, integer i) = \forall Map e, State s, Tuple index;
@@ -43,7 +44,8 @@
 void first_values_start(Place place, Id t, Id i)
 {
     /@ assert \forall Map e, State s, Tuple index; Here(place, index, e, s) && X(i, e, s) != Faulted ==>
-         Carries(NIL, index, e, s) && Received(t, index, X(i, e, s), Pure(B(One(t)), e), Pure(B(Other(t)), e)) &&
+         Carries(NIL, index, e, s) &&
+         Received(t, index, X(i, e, s), Pure(B(One(t)), e), Pure(B(Other(t)), e)) &&
          Shows(t, index, X(i, e, s), 0); @/
 }
 */
@@ -140,7 +142,8 @@ static bool variables_are_apart(const Arena *arena, Id t, Definition d)
 }
 
 /*@ ghost
-/@ requires t == place.definition && FactsInStep(facts, place.focus, t, steps) && KnownInStep(known, place.known, t);
+/@ requires t == place.definition && FactsInStep(facts, place.focus, t, steps) &&
+     KnownInStep(known, place.known, t);
    requires Ignores(i, t) && StepsApart(t) && StepsByClock(facts, known, t, i);
    assigns \nothing;
    ensures TakesStep(place, i, steps); @/
@@ -148,7 +151,8 @@ void clock_names_step(Place place, Facts facts, Known known, Id t, Id i, Id step
 {
     /@ assert \forall Map e, State s, Tuple index; Here(place, index, e, s) && Number(Int(steps, e)) ==>
          \let f = Stepping(t, e, Int(steps, e), Load(s, A(One(t)), index), Load(s, A(Other(t)), index));
-         Holds(facts, f) && Knows(known, f, s) && Carries(t, index, f, s) && Get(f, Clock(t)) == Int(steps, e) &&
+         Holds(facts, f) && Knows(known, f, s) && Carries(t, index, f, s) &&
+         Get(f, Clock(t)) == Int(steps, e) &&
          X(i, f, s) == X(i, e, s); @/
 }
 */
@@ -186,13 +190,15 @@ static bool mark_is_one_on(Core core, Facts facts, Id from, Id to)
 }
 
 /*@ ghost
-/@ requires Unrolls(t) && t == place.definition && OneOn(place.focus, from, to) && TakesStep(place, i, A(from));
+/@ requires Unrolls(t) && t == place.definition && OneOn(place.focus, from, to) &&
+     TakesStep(place, i, A(from));
    assigns \nothing;
    ensures Takes(place, i, from, to); @/
 void step_takes(Place place, Id t, Id i, Id from, Id to)
 {
     /@ assert \forall State s, u, Tuple index, integer n, m;
-         n >= 0 && m == n + 1 && Shows(t, index, s, n) && Stepped(t, index, n, s, u) ==> Shows(t, index, u, m); @/
+         n >= 0 && m == n + 1 && Shows(t, index, s, n) && Stepped(t, index, n, s, u) ==>
+           Shows(t, index, u, m); @/
 }
 */
 

@@ -3,9 +3,9 @@
 #define PRIMITIVES_KERNEL_STORES_H
 #include "primitives/kernel/marks.h"
 
-/* The statement is one store. For two members it is two, in their order, perhaps under two lets that give
- * their values. Either `to` is at 0 steps and the values denote the members' first, or `from` is above its
- * floor, `to` is one step on, the guard allows that step, and the values denote the members' next. */
+/* The statement is one store. For two members it is two: see gives.h. Either `to` is at 0 steps and the
+ * values denote the members' first, or `from` is above its floor, `to` is one step on, the guard allows that
+ * step, and the values denote the members' next. */
 /*@ requires Models(core.arena);
     requires Ready(place);
     assigns \nothing;

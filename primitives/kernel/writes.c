@@ -215,11 +215,12 @@ static bool statement_respects(Core core, Facts facts, Watch watch, Id id, int d
 static bool buffer_changes_only_if(Core core, Facts facts, Id id, Id t, Id buffer, Formula condition)
 {
     Watch watch = {t, buffer, condition};
-    if (!statement_respects(core, facts, watch, id, WALK_DEPTH / 2))
+    if (!statement_respects(core, facts, watch, id, WALK_DEPTH / 4))
         return false;
     /*@ assert \forall Map e, State s, Tuple index;
           Holds(facts, e) && At(t, index, e) && X(id, e, s) != Faulted && !Satisfied(condition, e) ==>
-            Watched(watch, index, e) && Preserves(id, e, buffer, index) && Kept(buffer, index, s, X(id, e, s)); */
+            Watched(watch, index, e) && Preserves(id, e, buffer, index) &&
+            Kept(buffer, index, s, X(id, e, s)); */
     return true;
 }
 
