@@ -1,9 +1,9 @@
 #include "primitives/kernel/folds.h"
 
+#include "primitives/kernel/accesses.h"
 #include "primitives/kernel/lockstep.h"
 #include "primitives/kernel/loops.h"
 #include "primitives/kernel/partials.h"
-#include "primitives/kernel/views.h"
 
 /* A member of `own`, and the fields of its restatement. */
 typedef struct {
