@@ -1,5 +1,5 @@
-/* [bind] Runs a loop's iterations on the threads or thread blocks of one axis. The checker's rule [race] is
- * its side condition, and allows a reduction across a threadIdx axis. */
+/* [bind] Runs a loop's iterations on the threads or thread blocks of one axis. The rule [race] is its side
+ * condition, and allows a reduction across a threadIdx axis. */
 #include "primitives/primitive.h"
 
 #include <string.h>
@@ -15,7 +15,7 @@ static void bind(Schedule *s)
     if (loop->loop.step != NIL && !is_constant(s, loop->loop.step, 1))
         refuse(s, loop, "plain_loop", "loop %s has a step, which a thread binding cannot have",
                site_name(s, loop));
-    loop_set_kind(s, loop, kind);
+    loop_make_concurrent(s, loop, kind);
 }
 
-const Primitive bind_primitive = {"bind", "Bind", "loop thread_axis", .run = bind, .adds_concurrency = true};
+const Primitive bind_primitive = {"bind", "Bind", "loop thread_axis", .run = bind, .rule = rule_concurrent, .adds_concurrency = true};

@@ -8,6 +8,7 @@
 #include "primitives/schedule/arguments.h"
 #include "primitives/schedule/blocks.h"
 #include "primitives/schedule/build.h"
+#include "primitives/schedule/lanes.h"
 #include "primitives/schedule/names.h"
 #include "primitives/schedule/rewrite.h"
 #include "primitives/schedule/spans.h"

@@ -210,6 +210,14 @@ Id placement_home(const Placement *placement, Id buffer)
     return home->depth > facts->nest->depth ? home->loop : facts->nest->loop;
 }
 
+bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable)
+{
+    const Nest *nest = facts_of(placement, placement_home(placement, buffer))->nest;
+    while (nest && nest->parent && ir_get(placement->ir, nest->loop).a != variable)
+        nest = nest->parent;
+    return nest && nest->parent;
+}
+
 Id placement_outer_twin(const Placement *placement, Id loop)
 {
     const Nest *inner = facts_of(placement, loop)->nest;

@@ -11,6 +11,9 @@ Placement *placement_of(Pool *pool, Function function);
  * once. It is never further out than the innermost loop around the allocation. */
 Id placement_home(const Placement *placement, Id buffer);
 
+/* [lifetime] Whether that is the loop of this variable, or one inside it. */
+bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable);
+
 /* [scope] If `loop` lies inside another loop on the same thread axis, the outermost such loop; else NIL. */
 Id placement_outer_twin(const Placement *placement, Id loop);
 

@@ -58,3 +58,16 @@ bool box_holds(Core core, Facts facts, Id claim, Id indices)
             return false;
     return true;
 }
+
+Facts facts_in_range(Core core, Facts facts, Id variable, Id id)
+{
+    Node range = node_fields(core.arena, id);
+    Facts outer = facts_without(core, facts, variable);
+    if (!node_is_variable(core.arena, variable) || !value_lacks(core.arena, range.a, variable, SCAN_DEPTH) ||
+        !value_lacks(core.arena, range.b, variable, SCAN_DEPTH))
+        return outer;
+    Facts inner = facts_with(core, outer, (Formula){FORM_WITHIN, TYPE_VOID, variable, range.a, range.b, NIL});
+    /*@ assert \forall Map e, integer x; Within(id, x, e) ==> \let f = Bind(e, variable, x);
+          Relates(FORM_WITHIN, TYPE_VOID, Int(variable, f), Int(range.a, f), Int(range.b, f), Int(NIL, f)); */
+    return inner;
+}

@@ -1,14 +1,17 @@
-/* [race] Iterations that are confined to cells of their own commute. */
+/* [race] Finds the loop whose kind has changed, and shows that it has no race. */
 #ifndef PRIMITIVES_KERNEL_COMMUTE_H
 #define PRIMITIVES_KERNEL_COMMUTE_H
-#include "primitives/kernel/confined.h"
+#include "primitives/kernel/owners.h"
 
-/* `owners` is the plan: see owners.h. */
+/*@ predicate Raceless(Facts facts, Lanes l, integer i, integer old) =
+      \forall Map e; Holds(facts, e) ==> RaceFree(i, old, l.variable, l.scratch, e);
+*/
+
 /*@ requires Models(core.arena);
     requires Usable(facts);
     decreases depth;
     assigns \nothing;
-    ensures commute: \result ==> \forall Map e; Holds(facts, e) ==> RaceFree(id, old, e); */
-bool statement_is_race_free(Core core, Facts facts, Id owners, Id id, Id old, int depth);
+    ensures race_free: \result ==> Raceless(facts, lanes, id, old); */
+bool statement_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id old, int depth);
 
 #endif

@@ -1,33 +1,13 @@
 #include "primitives/kernel/lessons.h"
 
+#include "primitives/kernel/boxes.h"
 #include "primitives/kernel/folds.h"
 
-/*@ predicate Ranges(Facts inner, Facts outer, integer v, integer range) = \forall Map e, integer x;
-      Holds(outer, e) && Within(range, x, e) ==> Holds(inner, Bind(e, v, x));
-
-    // At the mark, the cell holds what the claim says.
+/*@ // At the mark, the cell holds what the claim says.
     predicate Concludes(Place p, integer claim, integer mark) = \forall Map e, State u, Tuple index;
       Holds(p.focus, e) && At(p.definition, index, e) && Has(p.definition, mark, index, e, u) ==>
         Shows(A(claim), index, u, Taken(claim, e));
 */
-
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures usable: Usable(\result);
-    ensures ranges: Ranges(\result, facts, variable, id); */
-static Facts facts_in_range(Core core, Facts facts, Id variable, Id id)
-{
-    Node range = node_fields(core.arena, id);
-    Facts outer = facts_without(core, facts, variable);
-    if (!node_is_variable(core.arena, variable) || !value_lacks(core.arena, range.a, variable, SCAN_DEPTH) ||
-        !value_lacks(core.arena, range.b, variable, SCAN_DEPTH))
-        return outer;
-    Facts inner = facts_with(core, outer, (Formula){FORM_WITHIN, TYPE_VOID, variable, range.a, range.b, NIL});
-    /*@ assert \forall Map e, integer x; Within(id, x, e) ==> \let f = Bind(e, variable, x);
-          Relates(FORM_WITHIN, TYPE_VOID, Int(variable, f), Int(range.a, f), Int(range.b, f), Int(NIL, f)); */
-    return inner;
-}
 
 /*@ ghost
 /@ requires Placed(p, facts, known, i, claim, n) && 0 <= n < K(A(claim));

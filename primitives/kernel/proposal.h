@@ -1,5 +1,5 @@
-/* What a planner hands to the kernel. The contract is about `before` and the premises; the rest is not
- * trusted. */
+/* What a planner hands to the kernel. The contract is about `before`, the premises, `lane` and
+ * `fresh`; the rest is not trusted. */
 #ifndef PRIMITIVES_KERNEL_PROPOSAL_H
 #define PRIMITIVES_KERNEL_PROPOSAL_H
 #include "primitives/kernel/formula.h"
@@ -13,7 +13,9 @@ typedef struct {
 typedef struct {
     Id before, after; /* functions */
     Tiles tiling;
-    Id owners;      /* see owners.h */
+    Id lane;        /* the variable of a loop that becomes concurrent */
+    Id fresh;       /* [lifetime] buffers that are fresh in each iteration of that loop */
+    Id owners;      /* a [entry], b [supply] (see owners.h), c lane, k how many scratch buffers */
     Id course;      /* see dataflow.h */
     Facts premises; /* about the scalar parameters */
 } Proposal;

@@ -43,13 +43,14 @@ Id rule_dataflow(Core core, Proposal proposal)
     return dataflow_refines(core, proposal) ? proposal.after : ERR;
 }
 
-Id rule_vectorize(Core core, Proposal proposal)
+Id rule_concurrent(Core core, Proposal proposal)
 {
     Id after = rule_relabel(core, proposal);
-    Id body = node_fields(core.arena, after).b;
-    return facts_are_usable(core, proposal.premises) &&
-                   statement_is_race_free(core, proposal.premises, proposal.owners, body, proposal.before,
-                                          WALK_DEPTH)
+    Node plan = node_fields(core.arena, proposal.owners);
+    Lanes lanes = {proposal.lane, plan.a, proposal.fresh, plan.b, NIL};
+    return after != ERR && facts_are_usable(core, proposal.premises) &&
+                   statement_is_race_free(core, proposal.premises, lanes, node_fields(core.arena, after).b,
+                                          node_fields(core.arena, proposal.before).b, WALK_DEPTH)
                ? after
                : ERR;
 }

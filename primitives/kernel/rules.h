@@ -35,10 +35,10 @@ Id rule_fuse(Core core, Proposal proposal);
 /*@ REFINES; */
 Id rule_dataflow(Core core, Proposal proposal);
 
-/* A loop is vectorized. As nodes never change, it is younger than the function was. */
+/* A loop is made parallel, vectorized or bound to threads. */
 /*@ REFINES;
-    ensures commute: \result != ERR ==>
-      \forall Map e; Holds(proposal.premises, e) ==> RaceFree(B(\result), proposal.before, e); */
-Id rule_vectorize(Core core, Proposal proposal);
+    ensures race_free: \result != ERR ==> \forall Map e; Holds(proposal.premises, e) ==>
+      RaceFree(B(\result), B(proposal.before), proposal.lane, proposal.fresh, e); */
+Id rule_concurrent(Core core, Proposal proposal);
 
 #endif

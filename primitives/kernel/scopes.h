@@ -3,11 +3,7 @@
 #define PRIMITIVES_KERNEL_SCOPES_H
 #include "primitives/kernel/allocations.h"
 
-/*@ // Recurs on older nodes only.
-    predicate Lists(integer list, integer b) =
-      OpOf(list) == OP_CONS && (A(list) == b || (0 <= B(list) < list && Lists(B(list), b)));
-
-    predicate Allocates(integer b) = OpOf(b) == OP_BUFFER &&
+/*@ predicate Allocates(integer b) = OpOf(b) == OP_BUFFER &&
       \forall Map e, State s; Reshaped(s, b, Indices(A(b), e, s), X(b, e, s));
     predicate Opens(integer list) = \forall Map e, State s; X(list, e, s) != Faulted ==>
       s != Faulted && (NoWindows(s) ==> NoWindows(X(list, e, s))) &&
@@ -20,7 +16,8 @@
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures allocates: \result ==> Allocates(id); */
+    ensures allocates: \result ==> Allocates(id);
+    ensures rank: \result ==> \forall Map e, State s; \length(Indices(A(id), e, s)) <= MAX_AXES; */
 bool node_is_buffer(const Arena *arena, Id id);
 
 /* Whether the list holds only buffers, none of which is `spared`. */

@@ -2,6 +2,7 @@
 #include "primitives/kernel/oracle.h"
 #include "primitives/primitive.h"
 #include "spec/expand/expand.h"
+#include "spec/placement.h"
 #include "spec/signature.h"
 
 /* How much of the time left one attempt may take. The dataflow rule may yet accept what another is slow on. */
@@ -113,6 +114,17 @@ Facts function_premises(Schedule *s, Id function, VerifyOptions options)
                : premises;
 }
 
+IdList buffers_fresh_in(const Schedule *s, Id function, Id variable)
+{
+    const Placement *placement = placement_of(s->pool, (Function){s->ir, function});
+    IdList buffers = nodes_of_kind(s, function, OP_BUFFER);
+    IdList fresh = {0};
+    for (int i = 0; i < buffers.count; i++)
+        if (placement_is_fresh_in(placement, buffers.at[i], variable))
+            PUSH(s->pool, fresh, buffers.at[i]);
+    return fresh;
+}
+
 static bool rule_accepts(const Verifier *v, Rule *rule, Change change)
 {
     Deadline deadline = v->options.deadline;
@@ -126,6 +138,10 @@ static bool rule_accepts(const Verifier *v, Rule *rule, Change change)
                          .tiling = change.tiling,
                          .owners = change.owners,
                          .premises = v->premises};
+    Node lanes = ir_get(v->s->ir, change.owners);
+    proposal.lane = lanes.c;
+    if (lanes.k > 0)
+        proposal.fresh = make_list(v->s, buffers_fresh_in(v->s, change.after, proposal.lane));
     Core core = {&v->s->ir->arena, &oracle};
     if (rule == rule_dataflow)
         proposal.course = course_plan(v->s, core, proposal);

@@ -6,6 +6,9 @@
 /* Plans that the nest of these variables takes the iterations of the flat loop in order. */
 void plan_tiling(Schedule *s, Id flat, IdList variables);
 
+/* [lifetime] The buffers that are fresh in each iteration of the loop of this variable. */
+IdList buffers_fresh_in(const Schedule *s, Id function, Id variable);
+
 /* What one instruction did to a function. */
 typedef struct {
     Rule *rule; /* its entry function, or NULL if the kernel is not to be asked */
