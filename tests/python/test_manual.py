@@ -4,7 +4,9 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import tirproof
@@ -28,7 +30,8 @@ def _in_a_copy_of_the_checkout(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("code", blocks(ROOT / "README.md", "python") + blocks(PAGE, "python"))
 def test_python(code):
-    names = {"tirproof": tirproof, "tvm": tvm, "meta_schedule": meta_schedule}
+    without_xgboost = partial(meta_schedule.tune_tir, cost_model="random", num_tuning_cores=1)
+    names = {"tirproof": tirproof, "tvm": tvm, "meta_schedule": SimpleNamespace(tune_tir=without_xgboost)}
     names |= {"func": dense(), "sch": right(), "model": tvm.IRModule({"main": dense()}), "target": CPU}
     exec(re.sub(r'"tuning", \d+', '"tuning", 0', code), names)  # test_examples.py runs a search with trials
 
