@@ -2,6 +2,7 @@
 
 #include "fuzz/draft.h"
 #include "spec/deadline.h"
+#include "spec/json.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -22,17 +23,11 @@ __asm__(".pushsection .rodata\n"
         ".popsection");
 extern const char tvm_adapter_source[] __attribute__((visibility("hidden")));
 
-static void json_release(void *value)
-{
-    json_decref(value);
-}
-
 json_t *json_kept(Pool *pool, json_t *value)
 {
     if (!value)
         memory_exhausted();
-    pool_defer(pool, json_release, value);
-    return value;
+    return json_own(pool, value);
 }
 
 void json_give(json_t *parent, const char *key, json_t *value)

@@ -135,8 +135,8 @@ static uint64_t random_below(uint64_t random, uint64_t count)
     return (uint64_t)((unsigned __int128)random * count >> 64);
 }
 
-/* Each cell draws from its own stretch of the grid. The stretches are shuffled unless the cells are sorted.
- */
+/* Each cell draws from its own stretch of the grid. The stretches are shuffled unless the cells
+ * are sorted. */
 static Datum ordered_datum(const Source *source, int64_t index, uint64_t random)
 {
     const uint64_t prime = UINT64_C(0x1fffffffffffffff);

@@ -1,5 +1,5 @@
-/* The contents of the parameters. A made-up cell is a function of its place, so no tensor need exist whole.
- */
+/* The contents of the parameters. A made-up cell is a function of its place, so no tensor need
+ * exist whole. */
 #ifndef INTERP_DATA_H
 #define INTERP_DATA_H
 #include "interp/inputs.h"

@@ -115,8 +115,8 @@ int64_t focus_offset(const Focus *focus, int storage, const int64_t *indices)
     return offset;
 }
 
-/* What the cells of an access now hold, if that is plainly one value, and no placement rule needs to see it.
- */
+/* What the cells of an access now hold, if that is plainly one value, and no placement rule needs to
+ * see it. */
 static bool present_value(Machine *machine, const Access *access, Value *value)
 {
     const Focus *focus = machine->focus;
@@ -260,8 +260,8 @@ static bool step_matters(Machine *machine, const Step *step)
         return (truth.high && steps_matter(machine, step->body)) ||
                (!truth.low && steps_matter(machine, step->otherwise));
     }
-    case STEP_LET: /* [assertion] Inputs that break one of BEFORE's show nothing, whichever cell is watched.
-                    */
+    case STEP_LET: /* [assertion] Inputs that break one of BEFORE's show nothing, whichever cell
+                    * is watched. */
         return step->value->kind == TERM_UNBOUND &&
                ir_get(machine->plan->function.ir, step->id).op == OP_FAULT;
     case STEP_DEPENDS_ON_TWIN: break;

@@ -89,8 +89,8 @@ void storage_indices(Machine *machine, const Access *access, int64_t *indices);
 Value history_load(Machine *machine, const Access *access, int64_t offset);
 void history_store(Machine *machine, const Access *access, int64_t offset, Value value);
 
-/* Tracks a box of cells in each storage. A run that reads outside them is void, and they grow for the next.
- */
+/* Tracks a box of cells in each storage. A run that reads outside them is void, and they grow for
+ * the next. */
 Focus *focus_new(Pool *pool, const Plan *plan, Conditions conditions);
 bool focus_missed(const Focus *focus);
 void focus_begin(Focus *focus);

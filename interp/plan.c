@@ -216,8 +216,8 @@ static Term *bind_iterators(Planner *planner, Tail *tail, Block block)
     return first;
 }
 
-/* [block] Skip the instance unless T.where holds; bind the iterators; run T.init if it is due; run the body.
- */
+/* [block] Skip the instance unless T.where holds; bind the iterators; run T.init if it is due; run
+ * the body. */
 static Tail plan_block(Planner *planner, Tail tail, Id id)
 {
     Block block = block_of(planner->ir, id);
@@ -309,8 +309,8 @@ static Term *plan_counter(Planner *planner, Step *step, Range range)
     return counter;
 }
 
-/* [lifetime] The buffers that live in this loop are fresh in each iteration of the level that stands for it.
- */
+/* [lifetime] The buffers that live in this loop are fresh in each iteration of the level that stands
+ * for it. */
 static void settle_homes(Planner *planner, Id loop)
 {
     for (int i = 0; i < planner->plan->storages.count; i++)

@@ -84,8 +84,8 @@ static bool bounds_cross_zero(const Bounds *bounds)
     return !bounds_is_point(bounds) && mpfr_sgn(bounds->ends[0]) <= 0 && mpfr_sgn(bounds->ends[1]) >= 0;
 }
 
-/* Turns the bounds at the ends of `argument` into bounds over all of it; false if they say nothing of that.
- */
+/* Turns the bounds at the ends of `argument` into bounds over all of it; false if they say nothing
+ * of that. */
 static bool cover_interior(RealFunction function, const Bounds *argument, Bounds *result)
 {
     if (function.shape < SHAPE_WAVE || bounds_is_point(argument))

@@ -20,8 +20,8 @@ typedef struct {
     Decision decision;
 } Evidence;
 
-/* The primitives work on functions as they are written. A description is trusted only for lack of a meaning.
- */
+/* The primitives work on functions as they are written. A description is trusted only for lack of
+ * a meaning. */
 static const Kernel *with_meaning(const Application *application, const Kernel *scheduled)
 {
     Ir *ir = application->program.module->ir;
@@ -138,54 +138,37 @@ static void deliver_refusal(const Application *application, Refusal refusal)
     call_deliver(application->call, answer);
 }
 
-static void add_once(Pool *pool, Texts *texts, const char *text)
-{
-    for (int i = 0; i < texts->count; i++)
-        if (!strcmp(texts->at[i], text))
-            return;
-    PUSH(pool, *texts, text);
-}
-
 /* What stands between the result and a proof for all inputs. */
 typedef struct {
     bool is_tested;
     Texts assumptions, annotations, instructions, warnings;
 } Reservations;
 
-static void add_decision(Pool *pool, const Decision *decision, Reservations *reservations)
-{
-    reservations->is_tested |= decision->verdict != VERDICT_PROVED;
-    for (int i = 0; i < decision->arguments.assumptions.count; i++)
-        add_once(pool, &reservations->assumptions, decision->arguments.assumptions.at[i].text);
-    for (int i = 0; i < decision->trusted.count; i++)
-        add_once(pool, &reservations->assumptions, decision->trusted.at[i]);
-    for (int i = 0; decision->verdict == VERDICT_PROVED && i < decision->proof.assumptions.count; i++)
-        add_once(pool, &reservations->assumptions, decision->proof.assumptions.at[i]);
-}
-
 static Reservations reservations_of(Pool *pool, const TirproofJob *job, const Replay *replay)
 {
     Reservations reservations = {0};
     for (int i = 0; i < job->sizes.count; i++)
-        add_once(pool, &reservations.assumptions,
-                 pool_format(pool, "%s == %lld", job->sizes.at[i].name, (long long)job->sizes.at[i].value));
+        texts_add_once(
+            pool, &reservations.assumptions,
+            pool_format(pool, "%s == %lld", job->sizes.at[i].name, (long long)job->sizes.at[i].value));
     for (int i = 0; i < replay->passes.count; i++) {
         const Evidence *evidence = replay->passes.at[i].evidence;
-        add_decision(pool, &evidence->decision, &reservations);
+        reservations.is_tested |= evidence->decision.verdict != VERDICT_PROVED;
+        decision_add_assumptions(pool, &evidence->decision, &reservations.assumptions);
         if (evidence->pair.rules != job_rules(job))
             continue;
         Report report = report_new(pool);
         report_decision(pool, &report, &evidence->pair, &evidence->decision, NULL);
         const json_t *keys = json_object_get(report.json, "unchecked_annotations");
         for (size_t j = 0; j < json_array_size(keys); j++)
-            add_once(pool, &reservations.annotations, json_string_value(json_array_get(keys, j)));
+            texts_add_once(pool, &reservations.annotations, json_string_value(json_array_get(keys, j)));
     }
     for (int i = 0; i < replay->unchecked.count; i++)
-        add_once(pool, &reservations.instructions, replay->unchecked.at[i]);
+        texts_add_once(pool, &reservations.instructions, replay->unchecked.at[i]);
     for (int i = 0; i < replay->repaired.count; i++)
-        add_once(pool, &reservations.warnings,
-                 pool_format(pool, "a later instruction repairs instruction %d [%s]",
-                             replay->repaired.at[i].instruction, replay->repaired.at[i].condition));
+        texts_add_once(pool, &reservations.warnings,
+                       pool_format(pool, "a later instruction repairs instruction %d [%s]",
+                                   replay->repaired.at[i].instruction, replay->repaired.at[i].condition));
     return reservations;
 }
 

@@ -1,8 +1,8 @@
 /* A proof in links, from step to step, where the direct one fails.
  *
  * Only the finished program must meet the placement rules, so all links but the last are in the serial
- * meaning. A program that meets them computes what it does serially, which joins the last link to the rest.
- */
+ * meaning. A program that meets them computes what it does serially, which joins the last link to
+ * the rest. */
 #include "lib/decide.h"
 
 #include <string.h>
@@ -35,14 +35,6 @@ static bool keeps_parameters(Pool *pool, Function before, Function after)
            names_same(before.ir, left.scalars.at, after.ir, right.scalars.at, left.scalars.count);
 }
 
-static void assume_once(Pool *pool, Proof *proof, const char *assumption)
-{
-    for (int i = 0; i < proof->assumptions.count; i++)
-        if (!strcmp(proof->assumptions.at[i], assumption))
-            return;
-    PUSH(pool, proof->assumptions, pool_text(pool, assumption, strlen(assumption)));
-}
-
 static void chain_extend(Chain *chain, const Proof *link)
 {
     Proof *whole = &chain->whole.proof;
@@ -50,7 +42,8 @@ static void chain_extend(Chain *chain, const Proof *link)
     if (link->numerics != NUMERICS_IDENTICAL)
         whole->numerics = link->numerics;
     for (int i = 0; i < link->assumptions.count; i++)
-        assume_once(chain->pool, whole, link->assumptions.at[i]);
+        texts_add_once(chain->pool, &whole->assumptions,
+                       pool_format(chain->pool, "%s", link->assumptions.at[i]));
 }
 
 static bool prove_link(Chain *chain, Pool *scratch, const Program *target, int step)
@@ -124,6 +117,6 @@ void pair_prove_in_steps(Pool *pool, const Pair *pair, Decision *decision)
         if (!advance(&chain))
             return;
     if (chain.whole.proof.assumptions.count)
-        assume_once(pool, &chain.whole.proof, "the same of each step that the proof stops at");
+        texts_add_once(pool, &chain.whole.proof.assumptions, "the same of each step that the proof stops at");
     *decision = chain.whole;
 }

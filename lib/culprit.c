@@ -22,8 +22,8 @@ static Verdict step_verdict(Pool *pool, const Pair *pair, int step)
 }
 
 /* How to look for the same trouble in earlier steps: by the engine, and first at the sizes, that showed it.
- * [scope] is broken on the way by most GPU schedules, so it counts only if nothing else is wrong at the end.
- */
+ * [scope] is broken on the way by most GPU schedules, so it counts only if nothing else is wrong at
+ * the end. */
 static Pair search_for(Pool *pool, const Pair *pair, const Decision *refutation)
 {
     const Witness *witness = &refutation->comparison.witness;

@@ -2,14 +2,6 @@
 
 #include <string.h>
 
-static bool has_name(CallNames names, const char *name)
-{
-    for (int i = 0; i < names.count; i++)
-        if (!strcmp(names.at[i], name))
-            return true;
-    return false;
-}
-
 static Position call_position(const Program *program, const char *name)
 {
     const Ir *ir = program->module->ir;
@@ -21,9 +13,9 @@ static Position call_position(const Program *program, const char *name)
 
 Obstacle externals_obstacle(Pool *pool, const Program *program, const Program *other)
 {
-    CallNames names = program->kernel->externals;
+    Texts names = program->kernel->externals;
     for (int i = 0; i < names.count; i++) {
-        if (other && has_name(other->kernel->externals, names.at[i]))
+        if (other && texts_hold(other->kernel->externals, names.at[i]))
             continue;
         const char *message = pool_format(pool, "%s has no known meaning%s; describe it with --intrinsics",
                                           names.at[i], other ? ", and only this program calls it" : "");
@@ -33,10 +25,10 @@ Obstacle externals_obstacle(Pool *pool, const Program *program, const Program *o
     return (Obstacle){0};
 }
 
-static void trust_descriptions(Pool *pool, Decision *decision, CallNames names, CallNames stated)
+static void trust_descriptions(Pool *pool, Decision *decision, Texts names, Texts stated)
 {
     for (int i = 0; i < names.count; i++)
-        if (!has_name(stated, names.at[i]))
+        if (!texts_hold(stated, names.at[i]))
             PUSH(pool, decision->trusted,
                  pool_format(pool, "%s does what its description says", names.at[i]));
 }
@@ -51,7 +43,7 @@ void externals_qualify(Pool *pool, const Pair *pair, Decision *decision)
 {
     const Kernel *before = pair->before.kernel;
     Violation violation = decision->comparison.violation;
-    trust_descriptions(pool, decision, before->described, (CallNames){0});
+    trust_descriptions(pool, decision, before->described, (Texts){0});
     trust_descriptions(pool, decision, pair->after.kernel->described, before->described);
     for (int i = 0; decision->verdict == VERDICT_REFUTED && i < before->externals.count; i++)
         PUSH(pool, decision->trusted, pool_format(pool, "%s may be any function", before->externals.at[i]));

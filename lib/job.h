@@ -3,6 +3,7 @@
 #define LIB_JOB_H
 #include "lib/tirproof.h"
 #include "spec/question.h"
+#include "spec/texts.h"
 
 typedef enum { METHOD_BOTH, METHOD_RUN, METHOD_PROOF } Method;
 
@@ -20,8 +21,6 @@ typedef struct {
 typedef struct {
     const char *name, *text;
 } NamedText;
-
-typedef ARRAY(const char *) Texts;
 
 struct TirproofJob {
     Pool *pool;

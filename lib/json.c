@@ -3,17 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void release(void *value)
-{
-    json_decref(value);
-}
-
-json_t *json_own(Pool *pool, json_t *value)
-{
-    pool_defer(pool, release, value);
-    return value;
-}
-
 json_t *json_new_object(Pool *pool)
 {
     json_t *object = json_own(pool, json_object());

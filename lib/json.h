@@ -1,13 +1,10 @@
 /* Building JSON with jansson, where running out of memory goes to the guard. */
 #ifndef LIB_JSON_H
 #define LIB_JSON_H
-#include "spec/memory.h"
+#include "spec/json.h"
 
-#include <jansson.h>
 #include <stdint.h>
 
-/* Gives the value to the pool. NULL stays NULL. */
-json_t *json_own(Pool *pool, json_t *value);
 json_t *json_new_object(Pool *pool);
 
 /* Gives `value` to an object, or to the end of an array if `key` is NULL, and returns it. */

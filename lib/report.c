@@ -102,15 +102,20 @@ void report_fixed_sizes(json_t *json, const Ir *ir, const Arguments *arguments)
     }
 }
 
+void decision_add_assumptions(Pool *pool, const Decision *decision, Texts *texts)
+{
+    for (int i = 0; i < decision->arguments.assumptions.count; i++)
+        texts_add_once(pool, texts, decision->arguments.assumptions.at[i].text);
+    for (int i = 0; decision->verdict == VERDICT_PROVED && i < decision->proof.assumptions.count; i++)
+        texts_add_once(pool, texts, decision->proof.assumptions.at[i]);
+    for (int i = 0; i < decision->trusted.count; i++)
+        texts_add_once(pool, texts, decision->trusted.at[i]);
+}
+
 static void report_assumptions(Pool *pool, json_t *json, const Decision *decision)
 {
     Texts texts = {0};
-    for (int i = 0; i < decision->arguments.assumptions.count; i++)
-        PUSH(pool, texts, decision->arguments.assumptions.at[i].text);
-    for (int i = 0; decision->verdict == VERDICT_PROVED && i < decision->proof.assumptions.count; i++)
-        PUSH(pool, texts, decision->proof.assumptions.at[i]);
-    for (int i = 0; i < decision->trusted.count; i++)
-        PUSH(pool, texts, decision->trusted.at[i]);
+    decision_add_assumptions(pool, decision, &texts);
     json_put_texts(json, "assumptions", texts.at, texts.count);
     json_put_texts(json, "ignored", decision->arguments.ignored.at, decision->arguments.ignored.count);
 }
@@ -164,13 +169,8 @@ static void report_evidence(Pool *pool, Report *report, const Pair *pair, const 
 static void report_annotations(Pool *pool, json_t *json, Annotations annotations)
 {
     Texts keys = {0};
-    for (int i = 0; i < annotations.count; i++) {
-        int earlier = 0;
-        while (earlier < keys.count && strcmp(keys.at[earlier], annotations.at[i].key) != 0)
-            earlier++;
-        if (earlier == keys.count)
-            PUSH(pool, keys, annotations.at[i].key);
-    }
+    for (int i = 0; i < annotations.count; i++)
+        texts_add_once(pool, &keys, annotations.at[i].key);
     json_put_texts(json, "unchecked_annotations", keys.at, keys.count);
 }
 

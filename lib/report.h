@@ -18,6 +18,7 @@ Report report_new(Pool *pool);
 void report_verdict(Report *report, Verdict verdict);
 void report_remark(Pool *pool, json_t *json, Remark remark);
 void report_obstacle(Pool *pool, Report *report, Obstacle obstacle);
+void decision_add_assumptions(Pool *pool, const Decision *decision, Texts *texts);
 void report_fixed_sizes(json_t *json, const Ir *ir, const Arguments *arguments);
 
 /* With the option "save-inputs", also saves the witness: in `subfolder` unless that is NULL. */

@@ -2,6 +2,7 @@
 #ifndef PROOFS_PROVE_H
 #define PROOFS_PROVE_H
 #include "spec/question.h"
+#include "spec/texts.h"
 
 /* How the results compare in floating point. */
 typedef enum {
@@ -20,8 +21,8 @@ typedef struct {
     bool proved;
 
     Numerics numerics;
-    bool for_all_sizes;              /* there are sizes, and the question left some open */
-    ARRAY(const char *) assumptions; /* beyond the question's */
+    bool for_all_sizes; /* there are sizes, and the question left some open */
+    Texts assumptions;  /* beyond the question's */
 
     const char *rule; /* of the condition that could not be shown */
     const char *reason;

@@ -1,6 +1,7 @@
 #include "spec/index_map.h"
 
-#include <jansson.h>
+#include "spec/json.h"
+
 #include <string.h>
 
 /* Nodes are shared, so a short graph can stand for a huge tree. */
@@ -156,15 +157,9 @@ static const Argument *expressions_of(Graph *graph, const json_t *numbers, int *
     return items;
 }
 
-static void release(void *json)
-{
-    json_decref(json);
-}
-
 static IndexMap map_of_graph(Pool *pool, const char *text)
 {
-    json_t *json = json_loads(text, 0, NULL);
-    pool_defer(pool, release, json);
+    json_t *json = json_own(pool, json_loads(text, 0, NULL));
     Graph graph = {.pool = pool, .nodes = json_object_get(json, "nodes")};
     for (size_t i = 0; i < json_array_size(graph.nodes); i++)
         graph.boxes_integers |= json_is_integer(data_of(json_array_get(graph.nodes, i)));

@@ -29,8 +29,8 @@ static bool is_parameter(const Ir *ir, Id parameters, Id variable)
     return false;
 }
 
-/* Only an int64 can be a TypeVar. Returns whether every size is one, or a parameter that comes early enough.
- */
+/* Only an int64 can be a TypeVar. Returns whether every size is one, or a parameter that comes
+ * early enough. */
 static bool sizes_fit_signature(Pool *pool, Function function, Signature signature)
 {
     Printer trial = {.pool = pool, .ir = function.ir, .out.pool = pool};

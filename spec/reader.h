@@ -2,6 +2,7 @@
 #ifndef SPEC_READER_H
 #define SPEC_READER_H
 #include "spec/ir.h"
+#include "spec/texts.h"
 
 typedef enum { READ_OK, READ_INVALID, READ_UNSUPPORTED } ReadStatus;
 
@@ -10,8 +11,6 @@ typedef struct {
     Position at;
     const char *message; /* names the cause, or the construct that has no meaning yet */
 } Diagnostic;
-
-typedef ARRAY(const char *) CallNames;
 
 typedef struct {
     const char *name;
@@ -24,8 +23,8 @@ typedef struct {
      * only when both are NIL; functions_same answers for the others. */
     const char *fingerprint;
 
-    CallNames externals;     /* the functions without a meaning that it calls */
-    CallNames described;     /* the intrinsics that it takes by their descriptions */
+    Texts externals;         /* the functions without a meaning that it calls */
+    Texts described;         /* the intrinsics that it takes by their descriptions */
     bool has_unordered_sums; /* of floats, by hardware that may add in any order */
     bool has_events;         /* the last parameter of `function` is then the record of its impure calls */
 } Kernel;

@@ -18,8 +18,8 @@ Signature signature_of(Pool *pool, Function function);
 int size_bits(Dtype type);
 bool size_is_a_dimension(const Ir *ir, Signature signature, Id size);
 
-/* NULL if both take the same arguments, so that buffers and scalars pair by position; else how they differ.
- */
+/* NULL if both take the same arguments, so that buffers and scalars pair by position; else how
+ * they differ. */
 const char *signatures_differ(Pool *pool, Function before, Function after);
 
 #endif

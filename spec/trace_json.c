@@ -1,7 +1,8 @@
 /* Traces as JSON: [[[kind, inputs, attributes, outputs], ...], [[index, decision], ...]]. */
 #include "spec/trace.h"
 
-#include <jansson.h>
+#include "spec/json.h"
+
 #include <string.h>
 
 enum { MAX_ARGUMENT_DEPTH = 32 };
@@ -10,11 +11,6 @@ typedef struct {
     Pool *pool;
     Trace *trace;
 } JsonReader;
-
-static void release(void *json)
-{
-    json_decref(json);
-}
 
 static void fail(const JsonReader *r, const char *message)
 {
@@ -115,13 +111,12 @@ void trace_read_json(Pool *pool, Trace *trace)
 {
     const JsonReader r = {pool, trace};
     json_error_t error;
-    json_t *json = json_loads(trace->text, 0, &error);
+    json_t *json = json_own(pool, json_loads(trace->text, 0, &error));
     if (!json) {
         trace->error =
             (Diagnostic){READ_INVALID, {error.line, error.column}, pool_format(pool, "%s", error.text)};
         return;
     }
-    pool_defer(pool, release, json);
     json_t *instructions = json_array_get(json, 0);
     json_t *decisions = json_array_get(json, 1);
     if (json_array_size(json) != 2 || !json_is_array(instructions) || !json_is_array(decisions))

@@ -101,8 +101,8 @@ Group writes_inside(const Storage *storage, const Level *level)
     return (Group){count ? storage->writes.at + first : NULL, count};
 }
 
-/* A guess at the iteration of a loop that a cell belongs to: from the cell alone, or given the loops outside.
- */
+/* A guess at the iteration of a loop that a cell belongs to: from the cell alone, or given the
+ * loops outside. */
 static Term *owner(Flow *flow, const Storage *storage, const Level *level, bool given_outer, Term *cell)
 {
     Group group = writes_inside(storage, level);

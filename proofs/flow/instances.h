@@ -32,8 +32,8 @@ bool image_covers(Flow *flow, Access *write, int depth, Access *access);
 /* The same for the write itself: where `covers` fails, nothing is written. */
 bool image_is_exact(Flow *flow, Access *write, int depth);
 
-/* Two instances that touch one cell, in one iteration of the first `depth` loops, which are common to both.
- */
+/* Two instances that touch one cell, in one iteration of the first `depth` loops, which are common
+ * to both. */
 typedef struct {
     Term *condition;       /* over the first access's own counters, and those below */
     Term *second_counters; /* a counter is the first's where it is known to be equal */

@@ -36,8 +36,8 @@ typedef struct Visit {
     const struct Visit *parent;
     Place place;    /* the guard includes the predicate */
     Term *bindings; /* a tuple, one for each iterator */
-    /* The number of the first access: of its predicate and bindings, of its init, of its body, and after it.
-     */
+    /* The number of the first access: of its predicate and bindings, of its init, of its body, and
+     * after it. */
     int reached, first, body, end;
     int first_storage; /* the storages from this one on are not allocated outside it */
 } Visit;

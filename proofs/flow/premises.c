@@ -7,10 +7,7 @@
 
 void premises_state(Premises *premises, const char *text)
 {
-    for (int i = 0; i < premises->stated.count; i++)
-        if (strcmp(premises->stated.at[i], text) == 0)
-            return;
-    PUSH(premises->terms->pool, premises->stated, text);
+    texts_add_once(premises->terms->pool, &premises->stated, text);
 }
 
 static Term *open_size(Premises *premises, Function function, Signature signature, Id size)

@@ -3,6 +3,7 @@
 #define PROOFS_FLOW_PREMISES_H
 #include "proofs/equality/series.h"
 #include "proofs/flow/model.h"
+#include "spec/texts.h"
 
 /* An obligation of BEFORE that hangs on data, so that it holds wherever BEFORE does not fault. */
 typedef struct {
@@ -15,7 +16,7 @@ typedef struct {
     Solver *solver;
     Term *scalars; /* one for each of Signature.scalars */
     bool has_open_sizes;
-    ARRAY(const char *) stated; /* those beyond the question's, for the verdict to repeat */
+    Texts stated; /* those beyond the question's, for the verdict to repeat */
 
     Term *on_scalars;
     ARRAY(CellFact) on_cells;

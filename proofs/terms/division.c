@@ -62,8 +62,8 @@ static Term *without_low_digits(Terms *terms, const Digits *digits, Wide unit)
     return low.lo == low.hi ? digits_part(terms, digits, unit, true, low.lo) : NULL;
 }
 
-/* The greatest factor of the divisor that is below `bound` and divides every coefficient from some size up.
- */
+/* The greatest factor of the divisor that is below `bound` and divides every coefficient from some
+ * size up. */
 static Wide next_unit(const Digits *digits, Wide divisor, Wide bound)
 {
     Wide best = 1;

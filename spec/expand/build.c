@@ -11,12 +11,9 @@ _Noreturn void expander_refuse(Expander *x, const char *construct)
     script_unsupported(x->r, x->at, "%s", construct);
 }
 
-void names_add(Expander *x, CallNames *names, const char *name)
+void names_add(Expander *x, Texts *names, const char *name)
 {
-    for (int i = 0; i < names->count; i++)
-        if (strcmp(names->at[i], name) == 0)
-            return;
-    PUSH(x->ir->pool, *names, pool_text(x->ir->pool, name, strlen(name)));
+    texts_add_once(x->ir->pool, names, pool_text(x->ir->pool, name, strlen(name)));
 }
 
 Dtype node_type(const Expander *x, Id id)

@@ -25,7 +25,7 @@ typedef struct {
 /* build.c. Arithmetic matches its operands' types and folds constants, as TVM's operators do. */
 int *expander_entry(Expander *x, Lookup *lookup, Id node);
 _Noreturn void expander_refuse(Expander *x, const char *construct);
-void names_add(Expander *x, CallNames *names, const char *name);
+void names_add(Expander *x, Texts *names, const char *name);
 Dtype node_type(const Expander *x, Id id);
 int node_lanes(const Expander *x, Id id);
 Id argument_at(const Expander *x, Id call, int place);

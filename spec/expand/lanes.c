@@ -93,7 +93,7 @@ static Id expand_combination(Expander *x, Id call, Id lane)
     return build_select(x, build_by(x, OP_LT, lane, half), low, high);
 }
 
-/* CallNames every lane of the operands, and then chooses among the names. */
+/* Names every lane of the operands, and then chooses among the names. */
 static Id expand_shuffle(Expander *x, Id call, Id lane)
 {
     Ids values = {0};

@@ -1,5 +1,5 @@
-/* Offsets, strides and pointers. A storage is laid out as it is declared: by its strides, or else row by row.
- */
+/* Offsets, strides and pointers. A storage is laid out as it is declared: by its strides, or else row
+ * by row. */
 #include "spec/expand/expander.h"
 #include "spec/same.h"
 

@@ -1,5 +1,5 @@
-/* A syntax tree for the part of Python that TVM prints, in programs and in traces. It knows nothing of TVM.
- */
+/* A syntax tree for the part of Python that TVM prints, in programs and in traces. It knows nothing
+ * of TVM. */
 #ifndef SPEC_SCRIPT_SYNTAX_H
 #define SPEC_SCRIPT_SYNTAX_H
 #include "spec/script/lexer.h"
