@@ -186,10 +186,10 @@ Goal goal_in_one_iteration(Core core, Goal goal)
     Node loop = node_fields(arena, goal.statement);
     Pace pace = {goal.statement, goal.from, goal.to, node_fields(arena, goal.route).c, ERR};
     Known kept = known_past(arena, place.known, loop.c);
-    Known known = known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
+    Known known =
+        known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
     Place inner = {facts_in_loop(core, place.all, pace.loop),
-                   facts_in_binding(core, place.focus, loop.a, pace.key), known,
-                   place.definition};
+                   facts_in_binding(core, place.focus, loop.a, pace.key), known, place.definition};
     if (!loop_is_steady(core, place, pace.loop) /*@ ghost (kept) */ ||
         !mark_lacks(arena, place.definition, pace.from, loop.a) ||
         !mark_lacks(arena, place.definition, pace.to, loop.a) || !loop_holds_key(core, place, pace) ||
@@ -281,7 +281,8 @@ Goal goal_in_each_iteration(Core core, Goal goal)
     Node marks = node_fields(arena, route);
     Pace pace = {goal.statement, goal.from, goal.to, ERR, node_fields(arena, goal.route).c};
     Known kept = known_past(arena, place.known, loop.c);
-    Known known = known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
+    Known known =
+        known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
     Place inner = {facts_in_loop(core, place.all, pace.loop), facts_in_loop(core, place.focus, pace.loop),
                    known, place.definition};
     if (pace.width == ERR || !loop_is_steady(core, place, pace.loop) /*@ ghost (kept) */ ||

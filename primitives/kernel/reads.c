@@ -274,10 +274,30 @@ static bool scalar_denotes(Core core, Facts facts, Id i, Id j)
     return facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, i, j, NIL, NIL});
 }
 
-bool value_denotes(Core core, Facts facts, View view, bool checked, Id i, Id j, int depth)
+/* The side of a choice that the facts select, or ERR. */
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures taken: \result != ERR ==> \forall boolean checked, Map e;
+      Holds(facts, e) ==> V(id, checked, e, Faulted) == V(\result, checked, e, Faulted); */
+static Id side_taken(Core core, Facts facts, Id id)
 {
-    if (scalar_denotes(core, facts, i, j))
-        return true;
+    Node choice = node_read(core.arena, id);
+    if (choice.op != OP_IF_THEN_ELSE)
+        return ERR;
+    if (facts_imply(core, facts, (Formula){FORM_TRUE, TYPE_VOID, choice.a, NIL, NIL, NIL}))
+        return choice.b;
+    return facts_imply(core, facts, (Formula){FORM_FALSE, TYPE_VOID, choice.a, NIL, NIL, NIL}) ? choice.c
+                                                                                               : ERR;
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    decreases depth;
+    assigns \nothing;
+    ensures denotes: \result ==> Denotes(facts, view, checked != 0, i, j); */
+static bool parts_denote(Core core, Facts facts, View view, bool checked, Id i, Id j, int depth)
+{
     Node one = node_fields(core.arena, i);
     Node other = node_fields(core.arena, j);
     if (depth <= 0)
@@ -292,4 +312,16 @@ bool value_denotes(Core core, Facts facts, View view, bool checked, Id i, Id j, 
     }
     return one.op == other.op && one.type == other.type && one.k == other.k &&
            operation_denotes(core, facts, view, checked, i, j, rest);
+}
+
+bool value_denotes(Core core, Facts facts, View view, bool checked, Id i, Id j, int depth)
+{
+    if (scalar_denotes(core, facts, i, j))
+        return true;
+    if (depth <= 0)
+        return false;
+    if (parts_denote(core, facts, view, checked, i, j, depth - 1))
+        return true;
+    Id side = side_taken(core, facts, j);
+    return side != ERR && value_denotes(core, facts, view, checked, i, side, depth - 1);
 }
