@@ -206,13 +206,20 @@ static Id lessons_of(const Trip *trip, const Spot *part, WriteSet readers)
     return ir_list(outline->ir, lessons.at, lessons.count);
 }
 
-/* Whether the part stores to the cell at all. A T.init runs for the same cells as the steps beside it. */
+/* Whether the part stores to the cell at all. A T.init runs only at some steps, so the body beside it tells. */
 static Term *part_reaches(const Trip *trip, Spot *part)
 {
+    Outline *outline = trip->outline;
     WriteSet writes = active_under(trip, part);
-    Term *any = trip->outline->terms->zero;
-    FOR_EACH_WRITE (write, trip->supply, writes & trip->supply->steps ? writes & trip->supply->steps : writes)
-        any = term_or(trip->outline->terms, any, write_solve(trip->outline, write->spot, part, NULL).reaches);
+    WriteSet firsts = 0;
+    FOR_EACH_WRITE (write, trip->supply, writes & ~trip->supply->steps)
+        if (spot_offsets(outline, part, write->spot)->count == 0)
+            firsts |= write_bit(trip->supply, write);
+    WriteSet untold = writes & ~writes_sharing(trip->supply, firsts);
+    WriteSet steps = untold & trip->supply->steps;
+    Term *any = outline->terms->zero;
+    FOR_EACH_WRITE (write, trip->supply, firsts | (steps ? steps : untold))
+        any = term_or(outline->terms, any, write_solve(outline, write->spot, part, NULL).reaches);
     return any;
 }
 
