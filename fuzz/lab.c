@@ -14,7 +14,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { WORDS_OF_A_CAUSE = 8, REHEARSAL_TIMEOUTS = 3 };
+enum { WORDS_OF_A_CAUSE = 8, REHEARSAL_TIMEOUTS = 3, SMALL_SIZE = 3 };
 
 const char *symptom_name(SymptomKind kind)
 {
@@ -50,15 +50,29 @@ Snapshot *snapshot_start(Pool *pool, const char *program)
     return root;
 }
 
+static bool runs_without_fault(Pool *pool, const Question *question)
+{
+    Comparison comparison = compare_by_running(pool, question, (CompareOptions){0});
+    return comparison.verdict == VERDICT_TESTED && !comparison.skipped;
+}
+
+/* One small size comes first: a program that always faults would be tried at ever larger ones. */
 bool snapshot_is_defined(Pool *pool, const Lab *lab, const Snapshot *snapshot)
 {
     Function function = snapshot_function(snapshot);
-    Question question = {
-        .before = function, .after = function, .deadline = deadline_within(lab->deadline, lab->timeout)};
     Pool *scratch = pool_new(pool);
-    Comparison comparison = compare_by_running(scratch, &question, (CompareOptions){0});
+    Signature signature = signature_of(scratch, function);
+    FixedScalar *scalars = NEW(scratch, FixedScalar, signature.scalars.count);
+    for (int i = 0; i < signature.size_count; i++)
+        scalars[i] = (FixedScalar){true, SMALL_SIZE};
+    Question open = {
+        .before = function, .after = function, .deadline = deadline_within(lab->deadline, lab->timeout)};
+    Question small = open;
+    small.scalars = scalars;
+    bool is_defined =
+        (!signature.size_count || runs_without_fault(scratch, &small)) && runs_without_fault(scratch, &open);
     pool_free(scratch);
-    return comparison.verdict == VERDICT_TESTED && !comparison.skipped;
+    return is_defined;
 }
 
 const char *snapshot_trace(Pool *pool, const Snapshot *snapshot)

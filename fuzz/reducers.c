@@ -9,9 +9,10 @@ static void accumulate(Making *m, const char *term)
         start = literal_of(m, type, 5);
     else if (form == 1)
         start = operand_choose(m, m->nest.spatial_count);
+    const char *more = form == 8 ? TEXT(" + %s", operand_choose(m, m->nest.spatial_count)) : "";
     m->nest.may_skip |= form == 2 || m->is_symbolic;
     const char *sum = cell_of(m, output_add(m, type));
-    m->nest.body = TEXT("%s = %s + %s", sum, sum, term);
+    m->nest.body = TEXT("%s = %s + %s%s", sum, sum, term, more);
     if (form == 3 || form == 4) {
         start = TEXT("T.%s_value(\"%s\")", form == 3 ? "min" : "max", type);
         m->nest.body = TEXT("%s = T.%s(%s, %s)", sum, form == 3 ? "max" : "min", sum, term);
@@ -20,8 +21,6 @@ static void accumulate(Making *m, const char *term)
         m->nest.body = TEXT("%s = %s * %s", sum, sum, term);
     } else if (form == 7) {
         m->nest.body = TEXT("%s = %s - %s", sum, sum, term);
-    } else if (form == 8) {
-        m->nest.body = TEXT("%s + %s", m->nest.body, operand_choose(m, m->nest.spatial_count));
     }
     m->nest.init = form == 2 ? NULL : TEXT("%s = %s", sum, start);
 }

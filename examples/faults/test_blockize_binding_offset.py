@@ -6,37 +6,32 @@ from tvm import s_tir
 from tvm.script import tirx as T
 
 FAULT = '''\
-blockize.binding-offset: C[1, 0] is undefined: it comes from this read of B, of a cell written in an earlier iteration of the loop that its buffer lives in
+blockize.binding-offset: D[1, 0] is undefined: it comes from this read of B, of a cell written in an earlier iteration of the loop that its buffer lives in
 '''
 
 PROGRAM = '''\
 # from tvm.script import tirx as T
 
 @T.prim_func(s_tir=True)
-def main(A: T.Buffer((6, 8), "float32"), C: T.Buffer((3, 8), "float32")):
-    B = T.sblock_alloc_buffer((5, 8))
-    for i0 in range(40):
-        with T.sblock("B"):
-            v0 = T.axis.spatial(5, i0 // 8)
-            v1 = T.axis.spatial(8, i0 % 8)
-            B[v0, v1] = A[v0, v1]
-    for i0, i1, i2 in T.grid(3, 8, 3):
-        with T.sblock("C"):
-            v0, v1, v2 = T.axis.remap("SSR", [i0, i1, i2])
-            with T.init():
-                C[v0, v1] = T.float32(0.0)
-            C[v0, v1] = C[v0, v1] + B[v0 + v2, v1]
+def main(A: T.Buffer((3, 2), "float32"), D: T.Buffer((2, 2), "float32")):
+    B = T.sblock_alloc_buffer((3, 2))
+    for t0 in range(2):
+        for i0, i2 in T.grid(2, 2):
+            with T.sblock("B"):
+                v0 = T.axis.spatial(3, t0 + i0)
+                v2 = T.axis.spatial(2, i2)
+                B[v0, v2] = A[v0, v2]
+        for i2 in range(2):
+            with T.sblock("D"):
+                v0, v2 = T.axis.remap("SS", [t0, i2])
+                D[v0, v2] = B[v0, v2]
 '''
 
 
 def schedule(sch):
     b0 = sch.get_sblock(name="B")
-    b1 = sch.get_sblock(name="C")
-    l2, l3, l4 = sch.get_loops(block=b1)
-    sch.compute_at(block=b0, loop=l2, index=0)
-    b5 = sch.get_sblock(name="B")
-    l6, l7, l8 = sch.get_loops(block=b5)
-    sch.blockize(target=l8)
+    l1, l2, l3 = sch.get_loops(block=b0)
+    sch.blockize(target=l3, preserve_unit_iters=False)
 
 
 def parse(text):

@@ -6,26 +6,26 @@ from tvm import s_tir
 from tvm.script import tirx as T
 
 FAULT = '''\
-blockize.bare-store: C[0] is -1/16 before and 1181/64 after
+blockize.conditional: B[0] is -1/16 before and 31/16 after
 '''
 
 PROGRAM = '''\
 # from tvm.script import tirx as T
 
 @T.prim_func(s_tir=True)
-def main(A: T.Buffer((2,), "float32"), B: T.Buffer((2,), "float32"), C: T.Buffer((2,), "float32")):
-    for i in range(2):
-        with T.sblock("B"):
-            vi = T.axis.spatial(2, i)
-            B[vi] = A[vi]
-        C[i] = A[i]
+def main(B: T.Buffer((2,), "float32")):
+    for i1 in range(2):
+        if i1 > 0:
+            with T.sblock("B1"):
+                v1 = T.axis.spatial(2, i1)
+                B[v1] = B[v1] + T.float32(2.0)
 '''
 
 
 def schedule(sch):
-    b0 = sch.get_sblock(name="B")
+    b0 = sch.get_sblock(name="B1")
     l1, = sch.get_loops(block=b0)
-    r_b2 = sch.blockize(target=l1, preserve_unit_iters=True)
+    sch.blockize(target=l1)
 
 
 def parse(text):
