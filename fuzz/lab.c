@@ -232,7 +232,7 @@ static Symptom unrefuted_examine(const Experiment *e, Ruling run, Ruling proof)
     return (Symptom){0};
 }
 
-/* The prover gets little time where nothing hangs on its answer: the runs have passed the step. */
+/* The prover gives up early where nothing hangs on its answer: the runs have passed the step. */
 static Ruling proof_seek(const Experiment *e, Ruling run, Rules rules)
 {
     const Lab *lab = e->lab;
@@ -240,7 +240,7 @@ static Ruling proof_seek(const Experiment *e, Ruling run, Rules rules)
         return run;
     bool matters = run.verdict != VERDICT_TESTED || lab->reports_unproved || doubt_of(e);
     return snapshot_ruling(e->pool, lab, e->snapshot, snapshot_function(e->snapshot), rules,
-                           matters ? ENGINE_PROOF : ENGINE_BRIEF_PROOF);
+                           matters ? ENGINE_PROOF : ENGINE_QUICK_PROOF);
 }
 
 static Symptom result_examine(const Experiment *e)

@@ -5,7 +5,7 @@
 #include "fuzz/moves.h"
 #include "spec/question.h"
 
-typedef enum { ENGINE_RUN, ENGINE_PROOF, ENGINE_BRIEF_PROOF, ENGINE_BOTH } Engine;
+typedef enum { ENGINE_RUN, ENGINE_PROOF, ENGINE_QUICK_PROOF, ENGINE_BOTH } Engine;
 
 typedef struct {
     Verdict verdict;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* A proof of so small a pair takes a millisecond, or else may take all the time it is given. */
-static const double PROOF_SECONDS = 3, BRIEF_PROOF_SECONDS = 0.02;
+static const double PROOF_SECONDS = 3;
 
 /* The referee's context. */
 typedef struct {
@@ -22,25 +22,27 @@ static Program program_of(Pool *pool, Function function)
     return (Program){"", module, module->kernels.at};
 }
 
-static Proof proof_at(Pool *pool, const Pair *pair, NamedSizes sizes, double seconds)
+static Proof proof_at(Pool *pool, const Pair *pair, NamedSizes sizes, bool hurries)
 {
     Arguments arguments = {0};
     Obstacle obstacle =
         sizes.count ? arguments_bind(pool, pair->job, sizes, &pair->before, &arguments) : (Obstacle){0};
     Question question = pair_question(pair, &arguments);
-    question.deadline = deadline_within(question.deadline, seconds);
+    question.deadline = deadline_within(question.deadline, PROOF_SECONDS);
     const char *how = obstacle_exists(obstacle) ? obstacle.remark.message
                                                 : signatures_differ(pool, question.before, question.after);
-    return how ? (Proof){.reason = how} : pair_prove(pool, pair, &question, false);
+    return how ? (Proof){.reason = how}
+               : prove_equivalence(pool, &question,
+                                   (ProofOptions){.skips_suspects = true, .hurries = hurries});
 }
 
 static Ruling pair_rule(Pool *pool, const Pair *pair, Engine engine)
 {
     if (engine != ENGINE_RUN) {
-        double seconds = engine == ENGINE_BRIEF_PROOF ? BRIEF_PROOF_SECONDS : PROOF_SECONDS;
-        Proof proof = proof_at(pool, pair, (NamedSizes){0}, seconds);
+        bool hurries = engine == ENGINE_QUICK_PROOF;
+        Proof proof = proof_at(pool, pair, (NamedSizes){0}, hurries);
         if (proof.proved && pair->also_sizes.count) /* they may lie outside what that proof assumes */
-            proof = proof_at(pool, pair, pair->also_sizes, seconds);
+            proof = proof_at(pool, pair, pair->also_sizes, hurries);
         if (proof.proved || engine != ENGINE_BOTH)
             return (Ruling){proof.proved ? VERDICT_PROVED : VERDICT_UNKNOWN, .message = proof.reason};
     }

@@ -205,10 +205,13 @@ Proof prove_equivalence(Pool *pool, const Question *question, ProofOptions optio
                                               options.dump_prefix ? options.dump_prefix : "")
                                 : NULL;
     attempt.solver = solver_new(attempt.terms, dump_path);
+    if (options.hurries)
+        solver_hurry(attempt.solver);
     if (run_stage(&attempt, check_conditions) && !attempt.doubt.rule) {
         run_stage(&attempt, compare_at_once);
         Match match = attempt.agreement.match;
-        if (match == MATCH_NONE || (match == MATCH_EXACT && attempt.after->read_partial_result))
+        if (!options.hurries &&
+            (match == MATCH_NONE || (match == MATCH_EXACT && attempt.after->read_partial_result)))
             run_stage(&attempt, compare_unrolled);
     }
     if (attempt.agreement.match == MATCH_NONE)

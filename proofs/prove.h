@@ -14,6 +14,7 @@ typedef struct {
     const char *dump_directory; /* each solver query is written there as SMT-LIB; may be NULL */
     const char *dump_prefix;    /* starts each file's name */
     bool skips_suspects;        /* finding them needs Z3, which a caller with no use for them can save */
+    bool hurries;               /* gives up where it would need Z3, or to unroll */
 } ProofOptions;
 
 /* The prover never refutes: it proves, or says what it could not show and where it suspects a fault. */

@@ -20,6 +20,7 @@ struct Solver {
     Term *assumed;
     ARRAY(CellFact) cell_facts;
     int epoch;
+    bool hurries;
 
     const char *dump_path, *dump_error;
     int dumped;
@@ -42,6 +43,11 @@ Solver *solver_new(Terms *terms, const char *dump_path)
 const char *solver_dump_error(const Solver *solver)
 {
     return solver->dump_error;
+}
+
+void solver_hurry(Solver *solver)
+{
+    solver->hurries = true;
 }
 
 void solver_assume(Solver *solver, Term *fact)
@@ -218,7 +224,7 @@ static bool refuted(Solver *solver, Term *condition, Effort effort, bool linear_
         dump(solver, formula, ANSWER_IMPOSSIBLE);
         return true;
     }
-    if (effort == EFFORT_QUICK)
+    if (effort == EFFORT_QUICK || solver->hurries)
         return false;
     Answer answer = smt_check(solver->smt, formula, NULL, NULL);
     dump(solver, formula, answer);

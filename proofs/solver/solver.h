@@ -28,6 +28,9 @@ void solver_assume_cells(Solver *solver, CellFact fact);
 /* A quick question is one that the asker can do without: it never starts Z3. */
 typedef enum { EFFORT_QUICK, EFFORT_FULL } Effort;
 
+/* Takes every later question to prove or refute as a quick one. */
+void solver_hurry(Solver *solver);
+
 /* True only if `goal` holds wherever `context` does. */
 bool solver_proves(Solver *solver, Term *context, Term *goal, Effort effort);
 
