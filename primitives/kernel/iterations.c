@@ -263,13 +263,21 @@ static bool marks_are_numbered(Core core, Facts inner, Pace pace, Id from, Id to
     Node outer = node_fields(arena, pace.from);
     Node first = node_fields(arena, from);
     Node last = node_fields(arena, to);
-    return first.b == outer.b && last.b == outer.b && node_is_variable(arena, variable) &&
-           value_lacks(arena, outer.a, variable, SCAN_DEPTH) &&
-           value_lacks(arena, outer.b, variable, SCAN_DEPTH) &&
-           value_lacks(arena, pace.width, variable, SCAN_DEPTH) &&
-           facts_imply(core, inner,
-                       (Formula){FORM_AFFINE, TYPE_VOID, first.a, outer.a, variable, pace.width}) &&
-           facts_imply(core, inner, (Formula){FORM_AFFINE, TYPE_VOID, last.a, first.a, NIL, pace.width});
+    if (first.b != outer.b || last.b != outer.b || !node_is_variable(arena, variable) ||
+        !value_lacks(arena, outer.a, variable, SCAN_DEPTH) ||
+        !value_lacks(arena, outer.b, variable, SCAN_DEPTH) ||
+        !value_lacks(arena, pace.width, variable, SCAN_DEPTH) ||
+        !facts_imply(core, inner,
+                     (Formula){FORM_AFFINE, TYPE_VOID, first.a, outer.a, variable, pace.width}) ||
+        !facts_imply(core, inner, (Formula){FORM_AFFINE, TYPE_VOID, last.a, first.a, NIL, pace.width}))
+        return false;
+    /*@ assert \forall Map e; Holds(inner, e) ==>
+          Int(first.a, e) == Int(outer.a, e) + Times(Int(variable, e), Int(pace.width, e)); */
+    //@ assert \forall Map e; Holds(inner, e) ==> Int(last.a, e) == Int(first.a, e) + Int(pace.width, e);
+    /*@ assert \forall Map e, integer y; \let f = Bind(e, variable, y);
+          Int(variable, f) == y && Int(outer.a, f) == Int(outer.a, e) && Int(outer.b, f) == Int(outer.b, e) &&
+          Int(pace.width, f) == Int(pace.width, e); */
+    return true;
 }
 
 Goal goal_in_each_iteration(Core core, Goal goal)
