@@ -1,6 +1,6 @@
-/* The laws of the operators that a reduction may use. They are assumed, not derived: those of floats because
- * values.h leaves floats open, and those of integers because the provers cannot follow wrapping. The test
- * tests/unit/laws.c checks them on the interpreter.
+/* The laws of the operators that a reduction may use. They are assumed, since values.h leaves floats open and
+ * the provers cannot follow sums, products and bits that wrap. tests/unit/laws.c checks them on the
+ * interpreter, and tests/proofs/examples.h derives those of the other integer operators.
  *
  * They have a model. Let every integer but Undefined and Fault be the code of one float, and let Combine be the
  * operator, once each operand that is not OfType is replaced by Fault. */

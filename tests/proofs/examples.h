@@ -12,6 +12,17 @@
     check lemma integer_truncates: Int8(OP_DIV, \true, -7, 2) == -3;
     check lemma integer_divides_by_zero: Int8(OP_FLOOR_DIV, \false, Undefined, 0) == Fault;
 
+    // Some of what laws.h assumes of integers, derived without it.
+    logic integer Apply(integer op, integer t, integer x, integer y) = Operate(op, t, t, 0, \false, x, y, 1);
+    predicate Obeys(integer op, integer t) = \forall integer x, y, z;
+      OfType(t, x) && OfType(t, y) && OfType(t, z) ==>
+        Apply(op, t, x, y) == Apply(op, t, y, x) && Apply(op, t, x, Neutral(op, t, x)) == x &&
+        Apply(op, t, Apply(op, t, x, y), z) == Apply(op, t, Apply(op, t, x, z), y);
+    check lemma integer_extremes_regroup:
+      \forall integer t; Integral(t) ==> Obeys(OP_MIN, t) && Obeys(OP_MAX, t);
+    check lemma undefined_truths_regroup: Obeys(OP_AND, TYPE_BOOL) && Obeys(OP_OR, TYPE_BOOL);
+    check lemma integer_wraps_into_type: \forall integer t, x; Integral(t) ==> Fits(t, Wrap(t, x));
+
     check lemma undefined_spreads:
       Operate(OP_MUL, TYPE_FLOAT32, TYPE_FLOAT32, 0, \false, 0, Undefined, 1) == Undefined;
     check lemma undefined_cannot_matter:
