@@ -107,7 +107,7 @@ Symptom ours_ask_kernel(Pool *pool, const Lab *lab, const Snapshot *snapshot, co
     changes_verify(plans.schedule, plans.changes.at, plans.changes.count,
                    (VerifyOptions){.deadline = deadline_within(attempt.deadline, kernel_seconds)});
     Change last = plans.changes.at[plans.changes.count - 1];
-    if (!last.is_proved)
+    if (last.answer != KERNEL_PROVED)
         return (Symptom){0};
     const Ir *ir = plans.schedule->ir;
     Ruling run = lab->referee(lab->context, pool, (Function){ir, last.before}, (Function){ir, last.after},

@@ -44,6 +44,11 @@ static bool passes(Judgement judgement)
     return judgement.verdict == VERDICT_PROVED || judgement.verdict == VERDICT_TESTED;
 }
 
+static bool is_proved(const Step *step)
+{
+    return step->change.answer == KERNEL_PROVED;
+}
+
 static Judgement judge_anew(const Replayer *r, const Step *first, const Step *last, Rules rules,
                             Deadline deadline)
 {
@@ -96,7 +101,7 @@ static bool stop_at(Replayer *r, const Step *step, Judgement judgement)
 static bool doubts_are_settled(Replayer *r, Steps steps)
 {
     for (const Step *step = steps.at; step < steps.at + steps.count; step++) {
-        if (step->doubt.status == REPLAY_DONE || step->change.is_proved)
+        if (step->doubt.status == REPLAY_DONE || is_proved(step))
             continue;
         Judgement judgement = judge(r, step, step, RULES_SERIAL, r->options.deadline);
         if (judgement.verdict == VERDICT_INVALID)
@@ -166,7 +171,7 @@ static bool rest_is_proved(Replayer *r, Steps steps, Rules rules)
     const Step *last = steps.at + steps.count - 1;
     int earlier = r->replay.passes.count;
     for (const Step *step = steps.at; step <= last; step++)
-        if (!step->change.is_proved && !(step_passes(r, step, deadline) && all_proved(&r->replay, earlier)))
+        if (!is_proved(step) && !(step_passes(r, step, deadline) && all_proved(&r->replay, earlier)))
             return false;
     Judgement whole = judge(r, steps.at, last, rules, deadline);
     if (whole.verdict == VERDICT_PROVED) {
@@ -252,9 +257,9 @@ static bool series_passes(Replayer *r, Steps steps, Rules rules)
         kernel_ask(r, steps);
     bool has_proof = false;
     for (const Step *step = steps.at; step < steps.at + steps.count; step++) {
-        StepIndices *tally = step->change.is_proved ? &r->replay.proved : &r->replay.validated;
+        StepIndices *tally = is_proved(step) ? &r->replay.proved : &r->replay.validated;
         PUSH(r->pool, *tally, step->instruction);
-        has_proof |= step->change.is_proved;
+        has_proof |= is_proved(step);
     }
     steps = with_inert_merged(r, steps);
     if (!doubts_are_settled(r, steps))
@@ -288,13 +293,16 @@ static bool function_passes(Replayer *r, Steps steps)
 static bool all_are_sound(Replayer *r, Steps steps)
 {
     for (const Step *step = steps.at; step < steps.at + steps.count; step++) {
-        if (step->change.is_proved)
+        if (is_proved(step))
             continue;
-        r->replay.refusal = (Refusal){.status = REPLAY_REFUSED,
-                                      .condition = pool_format(r->pool, "%s.sound", step->primitive->name),
-                                      .message = "the kernel did not prove this step",
-                                      .instruction = step->instruction,
-                                      .at = step->subject};
+        Refusal refusal = {REPLAY_UNDECIDED, NULL, "the kernel ran out of time on this step",
+                           step->instruction, .at = step->subject};
+        if (step->change.answer != KERNEL_RAN_OUT) {
+            refusal.status = REPLAY_REFUSED;
+            refusal.condition = pool_format(r->pool, "%s.sound", step->primitive->name);
+            refusal.message = "the kernel did not prove this step";
+        }
+        r->replay.refusal = refusal;
         return false;
     }
     return true;

@@ -99,6 +99,19 @@ def a_step_that_the_kernel_does_not_prove_is_validated_unless_that_is_refused():
 
 
 @test
+def the_kernel_follows_a_reduction_through_new_buffers_padding_and_parts():
+    for trace in [
+        'sch.pad_einsum("M", [2, 1, 4])\nsch.cache_write("M", 0, "global")',
+        'sch.reindex("M", ("write", 0))\nsch.transform_block_layout("M", lambda i, j, k: (i * 4 + j, k))',
+        LOOPS + "a, b = sch.split(k, [None, 2])\nsch.reorder(b, i, a)",
+        LOOPS + "f = sch.fuse(j, k)\nsch.cache_write('M', 0, 'global')",
+        LOOPS + "a, b, c = sch.split(k, [None, 2, 2])\nf = sch.fuse(b, c)\nsch.rfactor(f, 0)\n"
+        'i, j, f = sch.get_loops("M")\nb, c = sch.split(f, [2, 2])\nsch.rfactor(b, 0)',
+    ]:
+        assert applied(trace, "--sound").get("validated_steps") == [], trace
+
+
+@test
 def a_call_is_kept_from_the_kernel():
     program = function(blocked('B[v] = T.call_pure_extern("float32", "f", A[v])'))
     answer = applied('i, = sch.get_loops("B")\nsch.split(i, [None, 2])', program=program)

@@ -158,6 +158,7 @@ static Restatement restatement_try(Joiner *j, const Outlay *own, Id other, IdLis
 /* A plain definition of own's buffers that reads the source's at these indices, which are over own's cell. */
 static Id alias_make(Schedule *s, const Outlay *own, Cell source)
 {
+    Id first = s->ir->arena.count;
     IdList cell = {0};
     for (int i = 0; i <= own->cell.count; i++) {
         Id variable = ir_make(s->ir, ir_get(s->ir, own->fields.first + i));
@@ -176,7 +177,7 @@ static Id alias_make(Schedule *s, const Outlay *own, Cell source)
     }
     Id pair = ir_make(s->ir, (Node){OP_PLAN, .a = members[0], .b = members[count - 1]});
     Id schedule = ir_make(s->ir, (Node){OP_PLAN, .b = make_int(s, TYPE_INT64, 0)});
-    return ir_make(s->ir, (Node){OP_PLAN, .a = pair, .b = cell.at[0], .c = schedule, .k = own->cell.count});
+    return ir_make(s->ir, (Node){OP_PLAN, .a = pair, .b = first, .c = schedule, .k = own->cell.count});
 }
 
 /* How often rfactor has made its block from another. A partial result restates nothing. */

@@ -5,7 +5,7 @@
 #include "proofs/terms/condition.h"
 
 /* Unfolding a chain of definitions that each read the last twice doubles the reads at each. */
-enum { MAX_READS = 256 };
+enum { MAX_UNFOLDINGS = 256 };
 
 static IdList variables_from(Schedule *s, Id first, int count)
 {
@@ -62,7 +62,7 @@ typedef struct Reads {
     IdList tensors;
     int choices;      /* how many T.if_then_else were passed */
     IdList outermost; /* the conditions of those that are inside no other */
-    int depth;
+    int depth, unfoldings;
     bool is_pieced; /* an index is a choice, as where a loop was partitioned */
 } Reads;
 
@@ -81,7 +81,7 @@ static bool read_is_kept(Renumberer r, const Reads *reads, Id definition)
 static void reads_collect(Renumberer r, Reads *reads, Id expression)
 {
     Node node = ir_get(r.s->ir, expression);
-    if (expression == NIL || reads->tensors.count > MAX_READS)
+    if (expression == NIL || reads->unfoldings > MAX_UNFOLDINGS)
         return;
     if (node.op == OP_IF_THEN_ELSE && expression_is_scalar(&r.s->ir->arena, expression, SCAN_DEPTH)) {
         reads->is_pieced = true;
@@ -100,6 +100,7 @@ static void reads_collect(Renumberer r, Reads *reads, Id expression)
         PUSH(r.s->pool, reads->tensors, expression);
         reads_collect(r, reads, node.b);
     } else {
+        reads->unfoldings++;
         reads_collect(r, reads, read_unfolded(r.s, expression));
     }
 }

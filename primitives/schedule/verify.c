@@ -125,11 +125,12 @@ IdList buffers_fresh_in(const Schedule *s, Id function, Id variable)
     return fresh;
 }
 
-static bool rule_accepts(const Verifier *v, Rule *rule, Change change)
+static KernelAnswer rule_ask(const Verifier *v, Change change)
 {
     Deadline deadline = v->options.deadline;
     if (deadline_passed(deadline))
-        return false;
+        return KERNEL_RAN_OUT;
+    Rule *rule = change.rule;
     double share = rule == rule_dataflow ? dataflow_share : own_rule_share;
     Oracle oracle = {pool_new(v->s->pool),
                      .deadline = deadline_within(deadline, deadline_left(deadline) * share)};
@@ -147,7 +148,7 @@ static bool rule_accepts(const Verifier *v, Rule *rule, Change change)
         proposal.course = course_plan(v->s, core, proposal);
     bool accepts = proposal.course != ERR && rule(core, proposal) == change.after;
     pool_free(oracle.pool);
-    return accepts;
+    return accepts ? KERNEL_PROVED : deadline_passed(oracle.deadline) ? KERNEL_RAN_OUT : KERNEL_DID_NOT_PROVE;
 }
 
 /* Asks only once. Afterwards the change's rule is the dataflow rule if that may yet accept it, and else NULL. */
@@ -155,8 +156,8 @@ static void own_rule_ask(const Verifier *v, Change *change)
 {
     if (!change->rule || change->rule == rule_dataflow)
         return;
-    change->is_proved = rule_accepts(v, change->rule, *change);
-    change->rule = change->is_proved || change->must_commute ? NULL : rule_dataflow;
+    change->answer = rule_ask(v, *change);
+    change->rule = change->answer == KERNEL_PROVED || change->must_commute ? NULL : rule_dataflow;
 }
 
 /* Refinement is transitive, so one call can stand for a whole run. */
@@ -169,16 +170,19 @@ static void run_verify(const Verifier *v, Change *changes, int count)
     }
     if (count == 0)
         return;
-    if (rule_accepts(v, rule_dataflow,
-                     (Change){.before = changes->before, .after = changes[count - 1].after})) {
+    KernelAnswer answer =
+        rule_ask(v, (Change){rule_dataflow, changes->before, .after = changes[count - 1].after});
+    if (answer == KERNEL_PROVED) {
         for (Change *change = changes; change < changes + count; change++)
             if (change->must_commute)
                 own_rule_ask(v, change);
             else
-                change->is_proved = true;
+                change->answer = KERNEL_PROVED;
     } else if (count > 1) {
         run_verify(v, changes, count / 2);
         run_verify(v, changes + count / 2, count - count / 2);
+    } else if (answer == KERNEL_RAN_OUT) {
+        changes->answer = answer;
     }
 }
 

@@ -9,6 +9,8 @@ void plan_tiling(Schedule *s, Id flat, IdList variables);
 /* [lifetime] The buffers that are fresh in each iteration of the loop of this variable. */
 IdList buffers_fresh_in(const Schedule *s, Id function, Id variable);
 
+typedef enum { KERNEL_DID_NOT_PROVE, KERNEL_RAN_OUT, KERNEL_PROVED } KernelAnswer;
+
 /* What one instruction did to a function. */
 typedef struct {
     Rule *rule; /* its entry function, or NULL if the kernel is not to be asked */
@@ -17,7 +19,7 @@ typedef struct {
     Id owners;
     bool must_commute; /* only its own entry function can accept it */
     bool regroups;
-    bool is_proved;
+    KernelAnswer answer;
 } Change;
 
 /* That of the instruction that has just run. */
@@ -33,7 +35,7 @@ typedef struct {
 /* [integer] No parameter is empty, and sizes and element counts are bounded. */
 Facts function_premises(Schedule *s, Id function, VerifyOptions options);
 
-/* Sets `is_proved` of each change that the kernel accepts, alone or as part of a run. They are of the schedule's
+/* Sets each `answer`. A change is proved alone, or as part of a run. They are of the schedule's
  * current kernel, and each starts from the function that the one before it ends with. */
 void changes_verify(Schedule *s, Change *changes, int count, VerifyOptions options);
 

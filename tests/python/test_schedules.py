@@ -92,7 +92,8 @@ def test_records(tmp_path):
 def test_apply(form):
     program = tirproof.apply(dense(), form(right().trace)).program
     assert "T.where" in program and tirproof.check(right().mod, program)
+    assert tirproof.apply(dense(), form(right().trace), sound=True).sound
     refusal = tirproof.apply(dense(), form(wrong().trace))
-    assert not refusal and refusal.data["verdict"] == "refused"
+    assert not refusal and not refusal.sound and refusal.data["verdict"] == "refused"
     with pytest.raises(tirproof.NoResultError):
         _ = refusal.program

@@ -294,7 +294,7 @@ static bool kernel_accepts(Pool *pool, Question *question)
     Change change = {rule_dataflow, question->before.id, .after = question->after.id};
     changes_verify(s, &change, 1,
                    (VerifyOptions){.deadline = deadline_within(question->deadline, KERNEL_SECONDS)});
-    return change.is_proved;
+    return change.answer == KERNEL_PROVED;
 }
 
 static void judge(Pool *pool, Question question, const char *name, Campaign campaign)
