@@ -249,8 +249,8 @@ static void functions_join(Schedule *s)
     j->first_new = s->ir->arena.count;
     FunctionPlan after = plan_function(planner, proposal->after, restate, j);
     if (!after.failure && finals_agree(s->ir, before.finals, after.finals))
-        j->course = ir_make(s->ir, (Node){OP_PLAN, .a = before.untouched, .b = before.lessons,
-                                          .c = after.lessons, .k = proposal->premises.fixed});
+        j->course = ir_make(s->ir, (Node){OP_PLAN, .a = before.start, .b = before.lessons, .c = after.lessons,
+                                          .d = after.hints, .k = proposal->premises.fixed});
 }
 
 Id course_plan(const Schedule *s, Core core, Proposal proposal)

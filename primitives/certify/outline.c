@@ -53,7 +53,7 @@ static Term *required_term(Outline *outline, Id expression)
     return term;
 }
 
-static Term *required_tuple(Outline *outline, Id list)
+Term *outline_tuple(Outline *outline, Id list)
 {
     TermList items = {0};
     FOR_EACH (item, outline->ir, list)
@@ -160,7 +160,7 @@ static Target *add_target(Outline *outline, Id one, Id other)
 /* The shape may mention the loops around the allocation, so it is read at the first write. */
 static void shape_target(Outline *outline, Target *target)
 {
-    target->shape = required_tuple(outline, ir_get(outline->ir, target->buffers[0]).a);
+    target->shape = outline_tuple(outline, ir_get(outline->ir, target->buffers[0]).a);
     Term **cell = NEW(outline->pool, Term *, target->shape->count);
     for (int i = 0; i < target->shape->count; i++)
         cell[i] = outline_counter(outline, target->variables + i, target->shape->args[i]);
@@ -234,9 +234,9 @@ static void read_write(Outline *outline, Spot *write, Node one, Node other)
     write->kind = SPOT_WRITE;
     write->target = target;
     write->indices = one.b;
-    write->index = required_tuple(outline, one.b);
+    write->index = outline_tuple(outline, one.b);
     if (target->buffers[0] != one.a || target->buffers[1] != other.a ||
-        write->index != required_tuple(outline, other.b))
+        write->index != outline_tuple(outline, other.b))
         terms_give_up(outline->terms, "two buffers are not always stored to together");
     write->values[0] = one.c;
     write->values[1] = other.c;

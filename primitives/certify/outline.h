@@ -66,6 +66,9 @@ void outline_read(Outline *outline, const Facts *premises, Id function);
 /* NULL unless it is an integer that depends on no data. */
 Term *outline_term(Outline *outline, Id expression);
 
+/* Of a list of such integers; any other ends in terms_give_up. */
+Term *outline_tuple(Outline *outline, Id list);
+
 /* In int64. Equal terms give one node. */
 Id outline_index(Outline *outline, Term *term);
 Id outline_condition(Outline *outline, Term *condition);

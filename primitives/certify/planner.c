@@ -1,4 +1,4 @@
-#include "primitives/certify/supply.h"
+#include "primitives/certify/selections.h"
 #include "spec/signature.h"
 
 #include <string.h>
@@ -15,6 +15,8 @@ struct Planner {
     Facts premises;
     Deadline deadline;
     ARRAY(Carrier) carriers;
+    Selectors selectors;
+    bool has_planned;
 };
 
 Id scalars_end(Pool *pool, const Ir *ir, Id function)
@@ -29,7 +31,7 @@ Id scalars_end(Pool *pool, const Ir *ir, Id function)
 Planner *planner_new(Pool *pool, Ir *ir, Facts premises, Deadline deadline)
 {
     Planner *planner = NEW(pool, Planner, 1);
-    *planner = (Planner){pool, ir, premises, deadline, {0}};
+    *planner = (Planner){pool, ir, premises, .deadline = deadline};
     return planner;
 }
 
@@ -124,13 +126,19 @@ static void plan_parameters(void *argument)
     Job *job = argument;
     Outline *outline = &job->survey.outline;
     Ir *ir = outline->ir;
-    outline_read(outline, &job->survey.planner->premises, job->function);
+    Planner *planner = job->survey.planner;
+    outline_read(outline, &planner->premises, job->function);
+    if (!planner->has_planned)
+        selectors_find(&job->survey, planner->pool);
+    planner->has_planned = true;
     SpotList body = {&outline->root, 1, 1};
-    ARRAY(Id) untouched = {0}, lessons = {0}, finals = {0};
+    ARRAY(Id) start = {0}, lessons = {0}, finals = {0};
+    for (int i = 0; i < planner->selectors.count; i++)
+        PUSH(outline->pool, start, planner->selectors.at[i]);
     FOR_EACH (parameter, ir, ir_get(ir, job->function).a) {
         if (ir_get(ir, parameter).op != OP_BUFFER)
             continue;
-        PUSH(outline->pool, untouched, untouched_claim(ir, parameter));
+        PUSH(outline->pool, start, untouched_claim(ir, parameter));
         Target *target = outline_target(outline, parameter);
         if (!target)
             continue;
@@ -139,17 +147,22 @@ static void plan_parameters(void *argument)
             PUSH(outline->pool, lessons, lesson);
         PUSH(outline->pool, finals, ir_get(ir, lesson).a);
     }
-    job->plan =
-        (FunctionPlan){ir_list(ir, untouched.at, untouched.count), ir_list(ir, lessons.at, lessons.count),
-                       ir_list(ir, finals.at, finals.count), NULL};
+    job->plan = (FunctionPlan){ir_list(ir, start.at, start.count), ir_list(ir, lessons.at, lessons.count),
+                               ir_list(ir, finals.at, finals.count), safety_hints(&job->survey), NULL};
 }
 
 FunctionPlan plan_function(Planner *planner, Id function, Restater *restater, void *context)
 {
     Pool *pool = pool_new(planner->pool);
     Terms *terms = terms_new(pool, planner->deadline);
-    Job job = {
-        {{.pool = pool, .ir = planner->ir, .terms = terms}, planner, restater, context, {0}}, function, {0}};
+    Job job = {{{.pool = pool, .ir = planner->ir, .terms = terms},
+                planner,
+                restater,
+                context,
+                {0},
+                &planner->selectors},
+               function,
+               {0}};
     if (!terms_attempt(terms, plan_parameters, &job))
         job.plan = (FunctionPlan){.failure = terms->limit_reached};
     return job.plan;

@@ -42,13 +42,14 @@ typedef struct {
 typedef Restatement Restater(void *context, const OwnDefinition *own);
 
 typedef struct {
-    Id untouched;        /* [claim], one for each buffer parameter: what is known at the start */
+    Id start;            /* [claim]: that each buffer parameter is untouched, and those of the selectors */
     Id lessons;          /* [lesson] of the body */
     Id finals;           /* [claim], over the whole shape of each parameter that is written */
+    Id hints;            /* by which it is safe */
     const char *failure; /* NULL, or why there is no plan */
 } FunctionPlan;
 
-/* `restater` may be NULL. */
+/* `restater` may be NULL. A planner's selectors are those of the first function that it is given. */
 FunctionPlan plan_function(Planner *planner, Id function, Restater *restater, void *context);
 
 #endif

@@ -91,14 +91,19 @@ static void add_sources(Outline *outline, const Supply *supply, WriteSet writes,
             supplies_add(outline, found, write->sources.at[i]);
 }
 
+void supplies_close(Outline *outline, SupplyList *list)
+{
+    for (int i = 0; i < list->count; i++)
+        add_sources(outline, list->at[i], ALL_WRITES, list);
+}
+
 /* What the writes read, directly or through other supplies. */
 static SupplyList sources_of(const Trip *trip, WriteSet readers)
 {
     SupplyList found = {0};
     terms_check_deadline(trip->outline->terms);
     add_sources(trip->outline, trip->supply, readers, &found);
-    for (int i = 0; i < found.count; i++)
-        add_sources(trip->outline, found.at[i], ALL_WRITES, &found);
+    supplies_close(trip->outline, &found);
     return found;
 }
 
@@ -193,16 +198,14 @@ static Id route_of_branches(Trip trip, Spot *spot, Mark from, Mark to)
                       outline_condition(trip.outline, spot->parts.at[0]->condition), routes[0], routes[1]);
 }
 
-/* The lessons of a part that the writes after it need. */
-static Id lessons_of(const Trip *trip, const Spot *part, WriteSet readers)
+Id part_lessons(Survey *survey, SupplyList supplies, const Spot *part)
 {
-    Outline *outline = trip->outline;
-    SupplyList sources = sources_of(trip, readers);
+    Outline *outline = &survey->outline;
     ARRAY(Id) lessons = {0};
-    for (int i = 0; i < sources.count; i++)
-        for (int j = 0; j < sources.at[i]->parts.count; j++)
-            if (sources.at[i]->parts.at[j] == part)
-                PUSH(outline->pool, lessons, supply_lesson(trip->survey, sources.at[i], j));
+    for (int i = 0; i < supplies.count; i++)
+        for (int j = 0; j < supplies.at[i]->parts.count; j++)
+            if (supplies.at[i]->parts.at[j] == part)
+                PUSH(outline->pool, lessons, supply_lesson(survey, supplies.at[i], j));
     return ir_list(outline->ir, lessons.at, lessons.count);
 }
 
@@ -244,7 +247,8 @@ static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
     }
     Mark between = !here ? from : !later ? to : mark_at(&trip, from, end_of(&trip, part));
     Id first = route_through(trip, part, from, between);
-    return route_node(&trip, ROUTE_SEQUENCE, from, to, lessons_of(&trip, part, later), first,
+    return route_node(&trip, ROUTE_SEQUENCE, from, to,
+                      part_lessons(trip.survey, sources_of(&trip, later), part), first,
                       route_of_parts(trip, sequence, at + 1, between, to));
 }
 

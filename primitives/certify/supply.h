@@ -67,12 +67,16 @@ static inline Leg *leg_of(const Supply *supply, const Spot *spot)
     return &supply->legs[spot->number];
 }
 
+/* The claims of the selectors, which the functions of one planner share. */
+typedef ARRAY(Id) Selectors;
+
 typedef struct {
     Outline outline;
     Planner *planner;
     Restater *restater;
     void *context;
     SupplyList supplies;
+    Selectors *selectors;
 } Survey;
 
 /* planner.c */
@@ -127,6 +131,12 @@ Id box_ranges(Outline *outline, Box box);
 void supply_define(Survey *survey, Supply *supply);
 
 /* routes.c */
+
+/* Adds the supplies that those in the list read, directly or not. */
+void supplies_close(Outline *outline, SupplyList *list);
+
+/* [lesson]: what one part of a sequence teaches of these supplies. */
+Id part_lessons(Survey *survey, SupplyList supplies, const Spot *part);
 
 /* The lesson of one of the supply's parts. */
 Id supply_lesson(Survey *survey, Supply *supply, int part);

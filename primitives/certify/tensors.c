@@ -1,5 +1,5 @@
 /* A supply's definition: the values of its writes, over the cell and the clock. */
-#include "primitives/certify/supply.h"
+#include "primitives/certify/selections.h"
 #include "proofs/terms/replace.h"
 #include "spec/same.h"
 
@@ -117,9 +117,7 @@ static Id closed_load(const Closing *closing, Node load)
         return accumulator_of(closing, load.a);
     Supply *source = supply_for_load(closing->survey, closing->write->spot, load.a);
     supplies_add(outline, &closing->write->sources, source);
-    Node tensor = {OP_TENSOR, load.type, load.a, closed(closing, load.b),
-                   .c = source ? source->claimed.definition : NIL};
-    return ir_make(outline->ir, tensor);
+    return load_as_tensor(closing->survey, source, load, closed(closing, load.b));
 }
 
 static Id closed(const Closing *closing, Id id)

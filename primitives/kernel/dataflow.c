@@ -1,5 +1,6 @@
 #include "primitives/kernel/dataflow.h"
 
+#include "primitives/kernel/demands.h"
 #include "primitives/kernel/frames.h"
 #include "primitives/kernel/safety.h"
 #include "primitives/kernel/walk.h"
@@ -16,19 +17,22 @@ typedef struct {
       Knows(ends.before, Scalars, u) && Knows(ends.after, Scalars, w) ==> Load(u, b, index) == Load(w, b, index);
 */
 
-/*@ requires Models(arena);
+/*@ requires Models(core.arena);
+    requires Usable(facts);
     assigns \nothing;
-    ensures known: Knows(\result, Scalars, Initial); */
-static Known known_at_start(const Arena *arena, Id claims)
+    ensures known: Holds(facts, Scalars) && Honest(Initial) && X(body, Scalars, Initial) != Faulted ==>
+      Knows(\result, Scalars, Initial); */
+static Known known_at_start(Core core, Facts facts, Id body, Id claims)
 {
     Known known = {{NIL}};
     Id rest = claims;
-    /*@ loop invariant Knows(known, Scalars, Initial);
+    /*@ loop invariant Holds(facts, Scalars) && Honest(Initial) && X(body, Scalars, Initial) != Faulted ==>
+          Knows(known, Scalars, Initial);
         loop assigns left, rest, known;
         loop variant left; */
     for (int left = MAX_KNOWN; left > 0 && rest != NIL; left--) {
-        Node node = node_fields(arena, rest);
-        if (node_fields(arena, node.a).k == CLAIM_UNTOUCHED)
+        Node node = node_fields(core.arena, rest);
+        if (node_fields(core.arena, node.a).k == CLAIM_UNTOUCHED || body_demands(core, facts, body, node.a))
             known = known_with(known, node.a);
         rest = node.b;
     }
@@ -135,7 +139,7 @@ static bool parameter_agrees(Core core, Facts facts, Endings ends, Id buffer)
     return false;
 }
 
-/*@ predicate Settled(Endings ends, State s) = Sane(s) && Clean(s) &&
+/*@ predicate Settled(Endings ends, State s) = Honest(s) && Clean(s) &&
       \forall integer b, Tuple index; Load(s, b, index) != Fault ==> Coincide(ends, b, index);
 */
 
@@ -153,6 +157,10 @@ static bool parameters_agree(Core core, Facts facts, Endings ends, Id list, int 
     if (node_fields(core.arena, node.a).op == OP_BUFFER) {
         if (!buffer_is_measured(core, facts, node.a) || !parameter_agrees(core, facts, ends, node.a))
             return false;
+        //@ ghost shaping_reshapes();
+        //@ ghost reshaping_is_honest();
+        /*@ assert Holds(facts, Scalars) ==> \forall State s; Honest(s) ==>
+              Honest(Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
         //@ ghost parameters_open();
         /*@ assert Holds(facts, Scalars) ==> \forall State s; Settled(ends, s) ==>
               Settled(ends, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
@@ -161,10 +169,17 @@ static bool parameters_agree(Core core, Facts facts, Endings ends, Id list, int 
 }
 
 /*@ ghost
+/@ assigns \nothing;
+   ensures \forall State cells; Unbound(cells) ==> Settled(ends, cells); @/
+void nothing_is_settled(Endings ends)
+{
+    /@ assert \forall State cells, integer b, Tuple index; Unbound(cells) ==> !Valid(cells, b, index); @/
+}
+
 /@ requires Teaches(facts, known, B(before), ends.before) && Teaches(facts, known, B(after), ends.after);
-   requires Knows(known, Scalars, Initial) && Tame(B(before)) && Tame(B(after));
+   requires Tame(B(before)) && Tame(B(after));
    assigns \nothing;
-   ensures Holds(facts, Scalars) && Settled(ends, Initial) &&
+   ensures Holds(facts, Scalars) && Settled(ends, Initial) && Knows(known, Scalars, Initial) &&
      X(B(before), Scalars, Initial) != Faulted && X(B(after), Scalars, Initial) != Faulted ==>
        SameResult(X(B(after), Scalars, Initial), X(B(before), Scalars, Initial)); @/
 void results_coincide(Facts facts, Known known, Endings ends, Id before, Id after)
@@ -184,13 +199,15 @@ bool dataflow_refines(Core core, Proposal proposal)
     Facts facts = proposal.premises;
     facts.fixed = (Id)course.k;
     if (!facts_are_usable(core, facts) || !statement_is_tame(arena, before.b) ||
-        !statement_is_tame(arena, after.b) || !function_is_safe(core, facts, proposal.after))
+        !statement_is_tame(arena, after.b))
         return false;
-    Known known = known_at_start(arena, course.a);
+    Known known = known_at_start(core, facts, before.b, course.a);
+    if (!function_is_safe(core, facts, known, proposal.after, course.d))
+        return false;
     Endings ends = {statement_teaches(core, facts, known, before.b, course.b, WALK_DEPTH),
                     statement_teaches(core, facts, known, after.b, course.c, WALK_DEPTH)};
     //@ ghost results_coincide(facts, known, ends, proposal.before, proposal.after);
     //@ assert Holds(proposal.premises, Scalars) ==> Holds(facts, Scalars);
-    //@ assert \forall State cells; Unbound(cells) ==> Settled(ends, cells);
+    //@ ghost nothing_is_settled(ends);
     return parameters_agree(core, facts, ends, before.a, MAX_BINDINGS);
 }

@@ -6,31 +6,31 @@
       AreBound(bound, e, s) && Adds(s, b, Shape(b, e), u) ==> AreBound(bound, e, u);
 */
 
-Spot spot_with_buffer(Core core, Spot spot, Id buffer)
+Footing footing_with_buffer(Core core, Footing footing, Id buffer)
 {
-    if (node_read(core.arena, buffer).op != OP_BUFFER || !buffer_is_measured(core, spot.facts, buffer))
-        return (Spot){.facts.count = -1};
+    if (node_read(core.arena, buffer).op != OP_BUFFER || !buffer_is_measured(core, footing.facts, buffer))
+        return (Footing){.facts.count = -1};
     //@ ghost allocations_open();
-    //@ assert \forall Map e, State s; On(spot, e, s) ==> Adds(s, buffer, Shape(buffer, e), X(buffer, e, s));
-    //@ assert \forall Map e, State s; On(spot, e, s) ==> IsBound(buffer, e, X(buffer, e, s));
-    return (Spot){spot.facts, bindings_with(spot.bound, buffer)};
+    //@ assert \forall Map e, State s; On(footing, e, s) ==> Adds(s, buffer, Shape(buffer, e), X(buffer, e, s));
+    //@ assert \forall Map e, State s; On(footing, e, s) ==> IsBound(buffer, e, X(buffer, e, s));
+    return (Footing){footing.facts, bindings_with(footing.bound, buffer), {{NIL}}, footing.hints};
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     decreases room;
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
     ensures on: \result.facts.count >= 0 ==>
-      \forall Map e, State s; On(spot, e, s) ==> On(\result, e, X(list, e, s)); */
-static Spot buffers_open(Core core, Spot spot, Id list, int room)
+      \forall Map e, State s; On(footing, e, s) ==> On(\result, e, X(list, e, s)); */
+static Footing buffers_open(Core core, Footing footing, Id list, int room)
 {
     Node node = node_read(core.arena, list);
     if (node.op == OP_NIL)
-        return spot;
+        return footing;
     if (room <= 0 || node.op != OP_CONS)
-        return (Spot){.facts.count = -1};
-    Spot next = spot_with_buffer(core, spot, node.a);
+        return (Footing){.facts.count = -1};
+    Footing next = footing_with_buffer(core, footing, node.a);
     return next.facts.count < 0 ? next : buffers_open(core, next, node.b, room - 1);
 }
 
@@ -56,45 +56,48 @@ void closing_persists(Id list)
 }
 */
 
-Spot spot_with_buffers(Core core, Spot spot, Id list)
+Footing footing_with_buffers(Core core, Footing footing, Id list)
 {
     if (!list_allocates(core.arena, list, ERR, SCAN_DEPTH))
-        return (Spot){.facts.count = -1};
+        return (Footing){.facts.count = -1};
     //@ ghost closing_persists(list);
-    return buffers_open(core, spot, list, MAX_BINDINGS);
+    Footing inner = buffers_open(core, footing, list, MAX_BINDINGS);
+    return (Footing){inner.facts, inner.bound, known_past(core.arena, footing.known, list), footing.hints};
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     decreases room;
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
-    ensures on: \result.facts.count >= 0 ==> \forall State s; On(spot, Scalars, s) && Clean(s) ==>
+    ensures on: \result.facts.count >= 0 ==> \forall State s; On(footing, Scalars, s) && Clean(s) ==>
       On(\result, Scalars, Declared(list, Scalars, s)) && Clean(Declared(list, Scalars, s)); */
-static Spot parameters_declare(Core core, Spot spot, Id list, int room)
+static Footing parameters_declare(Core core, Footing footing, Id list, int room)
 {
     Node node = node_read(core.arena, list);
     if (node.op != OP_CONS)
-        return spot;
+        return footing;
     if (room <= 0)
-        return (Spot){.facts.count = -1};
+        return (Footing){.facts.count = -1};
     if (node_fields(core.arena, node.a).op != OP_BUFFER)
-        return parameters_declare(core, spot, node.b, room - 1);
-    if (!buffer_is_measured(core, spot.facts, node.a))
-        return (Spot){.facts.count = -1};
-    Spot next = {spot.facts, bindings_with(spot.bound, node.a)};
+        return parameters_declare(core, footing, node.b, room - 1);
+    if (!buffer_is_measured(core, footing.facts, node.a))
+        return (Footing){.facts.count = -1};
+    Footing next = {footing.facts, bindings_with(footing.bound, node.a), {{NIL}}, NIL};
     //@ ghost parameters_open();
-    /*@ assert \forall State s; On(spot, Scalars, s) && Clean(s) ==>
+    /*@ assert \forall State s; On(footing, Scalars, s) && Clean(s) ==>
           \let u = Shaped(s, node.a, Shape(node.a, Scalars), 1);
-          IsBound(node.a, Scalars, u) && AreBound(spot.bound, Scalars, u) && Sane(u) && Clean(u); */
-    /*@ assert \forall State s; On(spot, Scalars, s) ==>
+          IsBound(node.a, Scalars, u) && AreBound(footing.bound, Scalars, u) && Sane(u) && Clean(u); */
+    /*@ assert \forall State s; On(footing, Scalars, s) && Clean(s) ==>
+          On(next, Scalars, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
+    /*@ assert \forall State s; On(footing, Scalars, s) ==>
           Declared(list, Scalars, s) == Declared(node.b, Scalars, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
     return parameters_declare(core, next, node.b, room - 1);
 }
 
-Spot spot_with_parameters(Core core, Facts facts, Id parameters)
+Footing footing_with_parameters(Core core, Facts facts, Id parameters)
 {
-    Spot start = {facts, {{NIL}}};
+    Footing start = {facts, {{NIL}}, {{NIL}}, NIL};
     //@ assert Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) ==> On(start, Scalars, cells);
     return parameters_declare(core, start, parameters, MAX_BINDINGS);
 }

@@ -1,29 +1,29 @@
-/* The spots inside a function, and inside a statement that allocates. */
+/* The footings inside a function, and inside a statement that allocates. */
 #ifndef PRIMITIVES_KERNEL_DECLARATIONS_H
 #define PRIMITIVES_KERNEL_DECLARATIONS_H
 #include "primitives/kernel/hazards.h"
 
-/*@ predicate Encircles(Spot outer, integer list, Spot inner) = \forall Map e, State s; On(outer, e, s) ==>
+/*@ predicate Encircles(Footing outer, integer list, Footing inner) = \forall Map e, State s; On(outer, e, s) ==>
       On(inner, e, X(list, e, s)) &&
       \forall State u; Persists(X(list, e, s), u) ==> Persists(s, Closed(list, s, u));
 */
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
-    ensures on: \result.facts.count >= 0 ==> \forall Map e, State s; On(spot, e, s) ==>
+    ensures on: \result.facts.count >= 0 ==> \forall Map e, State s; On(footing, e, s) ==>
       On(\result, e, X(buffer, e, s)) && Adds(s, buffer, Shape(buffer, e), X(buffer, e, s));
     ensures buffer: \result.facts.count >= 0 ==> OpOf(buffer) == OP_BUFFER; */
-Spot spot_with_buffer(Core core, Spot spot, Id buffer);
+Footing footing_with_buffer(Core core, Footing footing, Id buffer);
 
 /* The list is a block's buffers to allocate. */
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
-    ensures encircles: \result.facts.count >= 0 ==> Encircles(spot, list, \result); */
-Spot spot_with_buffers(Core core, Spot spot, Id list);
+    ensures encircles: \result.facts.count >= 0 ==> Encircles(footing, list, \result); */
+Footing footing_with_buffers(Core core, Footing footing, Id list);
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
@@ -31,6 +31,6 @@ Spot spot_with_buffers(Core core, Spot spot, Id list);
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
     ensures on: \result.facts.count >= 0 && Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) ==>
       On(\result, Scalars, Declared(parameters, Scalars, cells)); */
-Spot spot_with_parameters(Core core, Facts facts, Id parameters);
+Footing footing_with_parameters(Core core, Facts facts, Id parameters);
 
 #endif

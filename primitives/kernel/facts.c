@@ -1,18 +1,6 @@
 #include "primitives/kernel/facts.h"
 
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures nil: NilIsOne;
-    ensures scalar: \result ==> Scalar(formula.a) && Scalar(formula.b) && Scalar(formula.c) &&
-   Scalar(formula.d); */
-static bool formula_is_scalar(const Arena *arena, Formula formula)
-{
-    //@ assert Means(NIL);
-    return expression_is_scalar(arena, formula.a, SCAN_DEPTH) &&
-           expression_is_scalar(arena, formula.b, SCAN_DEPTH) &&
-           expression_is_scalar(arena, formula.c, SCAN_DEPTH) &&
-           expression_is_scalar(arena, formula.d, SCAN_DEPTH);
-}
+#include "primitives/kernel/selectors.h"
 
 bool facts_are_usable(Core core, Facts facts)
 {
@@ -29,7 +17,8 @@ bool facts_are_usable(Core core, Facts facts)
 
 bool facts_imply(Core core, Facts facts, Formula goal)
 {
-    return formula_is_scalar(core.arena, goal) && oracle_implies(core, facts, goal);
+    return formula_is_scalar(core.arena, goal) &&
+           oracle_implies(core, facts_on_selections(core, facts, goal), goal);
 }
 
 /* The premises come first and the nearest loops last, so a fact in the middle goes. */
@@ -57,7 +46,7 @@ Facts facts_with(Core core, Facts facts, Formula fact)
 {
     if (!formula_is_scalar(core.arena, fact))
         return facts;
-    Facts kept = facts_with_room(facts);
+    Facts kept = facts_with_room(facts_on_selections(core, facts, fact));
     Facts more = kept;
     more.at[kept.count] = fact;
     more.count = kept.count + 1;

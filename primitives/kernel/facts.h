@@ -3,9 +3,7 @@
 #define PRIMITIVES_KERNEL_FACTS_H
 #include "primitives/kernel/scan.h"
 
-/*@ predicate NilIsOne = \forall boolean checked, Map e, State s; V(NIL, checked, e, s) == 1;
-
-    predicate Survives(Facts inner, Facts outer, integer v) =
+/*@ predicate Survives(Facts inner, Facts outer, integer v) =
       \forall Map e, integer x; Holds(outer, e) ==> Holds(inner, Bind(e, v, x));
     predicate InLoop(Facts inner, Facts outer, integer loop) =
       \forall Map e, State s, integer x;

@@ -1,17 +1,30 @@
 #include "primitives/kernel/hazards.h"
 
-Spot spot_in_branch(Core core, Spot spot, Id condition, int form)
+#include "primitives/kernel/hints.h"
+#include "primitives/kernel/reads.h"
+
+Footing footing_in_branch(Core core, Footing footing, Id condition, int form)
 {
-    return (Spot){facts_in_branch(core, spot.facts, condition, form), spot.bound};
+    return (Footing){facts_in_branch(core, footing.facts, condition, form), footing.bound, footing.known,
+                     footing.hints};
 }
 
-Spot spot_in_let(Core core, Spot spot, Id let)
+Footing footing_with_variable(const Arena *arena, Footing footing, Id variable, Facts facts)
+{
+    if (!bindings_lack(arena, footing.bound, variable))
+        return (Footing){.facts.count = -1};
+    return (Footing){facts, footing.bound, known_without(arena, footing.known, variable), footing.hints};
+}
+
+Footing footing_in_let(Core core, Footing footing, Id let)
 {
     Id variable = node_fields(core.arena, let).a;
-    if (node_fields(core.arena, variable).op != OP_VAR || !bindings_lack(core.arena, spot.bound, variable))
-        return (Spot){.facts.count = -1};
+    Footing inner =
+        footing_with_variable(core.arena, footing, variable, facts_in_let(core, footing.facts, let));
+    if (node_fields(core.arena, variable).op != OP_VAR)
+        return (Footing){.facts.count = -1};
     //@ assert \forall Map e, State s, integer x; x != Fault ==> IsBound(variable, Bind(e, variable, x), s);
-    return (Spot){facts_in_let(core, spot.facts, let), bindings_with(spot.bound, variable)};
+    return (Footing){inner.facts, bindings_with(inner.bound, variable), inner.known, inner.hints};
 }
 
 /*@ requires Models(core.arena);
@@ -47,11 +60,93 @@ static bool indices_are_inside(Core core, Facts facts, Id indices, Id extents)
     return true;
 }
 
-bool access_is_inside(Core core, Spot spot, Id buffer, Id indices)
+/*@ requires Models(core.arena);
+    requires Usable(footing.facts);
+    assigns \nothing;
+    ensures open: \result ==> \forall Map e, State s, u;
+      On(footing, e, s) ==> Load(s, buffer, Indices(indices, e, u)) != Fault; */
+static bool cell_is_inside(Core core, Footing footing, Id buffer, Id indices)
 {
     Node node = node_fields(core.arena, buffer);
-    return node.op == OP_BUFFER && bindings_hold(spot.bound, buffer) &&
-           indices_are_inside(core, spot.facts, indices, node.a);
+    return node.op == OP_BUFFER && bindings_hold(footing.bound, buffer) &&
+           indices_are_inside(core, footing.facts, indices, node.a);
+}
+
+/*@ predicate Spells(Footing p, integer i, integer j) =
+      \forall Map e, State s; On(p, e, s) ==> Index(i, e, s) == Int(j, e);
+*/
+
+/*@ requires Models(core.arena);
+    requires Usable(footing.facts);
+    assigns \nothing;
+    ensures spells: \result ==> Spells(footing, i, j); */
+static bool load_spells(Core core, Footing footing, Id i, Id j)
+{
+    Node load = node_read(core.arena, i);
+    View view = {.known = footing.known};
+    if (load.op != OP_LOAD || !cell_is_inside(core, footing, load.a, load.b) ||
+        !value_denotes(core, footing.facts, view, true, i, j, MAX_AXES))
+        return false;
+    //@ assert \forall Map e, State s; On(footing, e, s) ==> Viewed(view, \Nil, e, s) && Index(i, e, s) != Fault;
+    return true;
+}
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures alike: \result ==> \forall Map e, State s;
+      Index(A(i), e, s) == Int(A(j), e) && Index(B(i), e, s) == Int(B(j), e) && Index(C(i), e, s) == Int(C(j), e) ==>
+        Index(i, e, s) == Int(j, e); */
+static bool operators_are_alike(const Arena *arena, Id i, Id j)
+{
+    Node one = node_read(arena, i);
+    Node other = node_read(arena, j);
+    return OP_ADD <= one.op && one.op <= OP_SELECT && one.op == other.op && one.type == other.type &&
+           one.k == other.k && node_fields(arena, one.a).type == node_fields(arena, other.a).type;
+}
+
+/* Whether j is the index i with tensors in place of its loads. */
+/*@ requires Models(core.arena);
+    requires Usable(footing.facts);
+    decreases depth;
+    assigns \nothing;
+    ensures spells: \result ==> Spells(footing, i, j); */
+static bool index_spells(Core core, Footing footing, Id i, Id j, int depth)
+{
+    const Arena *arena = core.arena;
+    Node one = node_fields(arena, i);
+    Node other = node_fields(arena, j);
+    if (i == j)
+        return expression_is_scalar(arena, i, SCAN_DEPTH);
+    if (!operators_are_alike(arena, i, j))
+        return load_spells(core, footing, i, j);
+    return depth > 0 && index_spells(core, footing, one.a, other.a, depth - 1) &&
+           index_spells(core, footing, one.b, other.b, depth - 1) &&
+           index_spells(core, footing, one.c, other.c, depth - 1);
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(footing.facts);
+    decreases depth;
+    assigns \nothing;
+    ensures spell: \result ==> \forall Map e, State s; On(footing, e, s) ==> Indices(i, e, s) == Indices(j, e, Faulted); */
+static bool indices_spell(Core core, Footing footing, Id i, Id j, int depth)
+{
+    Node one = node_read(core.arena, i);
+    Node other = node_read(core.arena, j);
+    if (one.op == OP_NIL)
+        return other.op == OP_NIL;
+    return depth > 0 && one.op == OP_CONS && other.op == OP_CONS &&
+           index_spells(core, footing, one.a, other.a, depth - 1) &&
+           indices_spell(core, footing, one.b, other.b, depth - 1);
+}
+
+bool access_is_inside(Core core, Footing footing, Id buffer, Id indices)
+{
+    Id spelled = hint_for(core.arena, footing.hints, indices);
+    if (spelled == NIL)
+        return cell_is_inside(core, footing, buffer, indices);
+    return indices_spell(core, footing, indices, spelled, MAX_AXES) &&
+           cell_is_inside(core, footing, buffer, spelled);
 }
 
 /*@ predicate Operates(integer op, integer t, integer source, integer k, integer y) =
@@ -97,70 +192,71 @@ static bool operator_is_harmless(Core core, Facts facts, Id id)
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     requires OpOf(id) == OP_IF_THEN_ELSE;
     decreases depth;
     assigns \nothing;
-    ensures harmless: \result ==> Harmless(spot, id); */
-static bool choice_is_harmless(Core core, Spot spot, Id id, int depth)
+    ensures harmless: \result ==> Harmless(footing, id); */
+static bool choice_is_harmless(Core core, Footing footing, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    return depth > 0 && value_is_number(core, spot.facts, node.a) &&
-           value_is_harmless(core, spot_in_branch(core, spot, node.a, FORM_TRUE), node.b, depth - 1) &&
-           value_is_harmless(core, spot_in_branch(core, spot, node.a, FORM_FALSE), node.c, depth - 1);
+    return depth > 0 && value_is_number(core, footing.facts, node.a) &&
+           value_is_harmless(core, footing_in_branch(core, footing, node.a, FORM_TRUE), node.b, depth - 1) &&
+           value_is_harmless(core, footing_in_branch(core, footing, node.a, FORM_FALSE), node.c, depth - 1);
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     requires OpOf(id) == OP_LET;
     decreases depth;
     assigns \nothing;
-    ensures harmless: \result ==> Harmless(spot, id); */
-static bool let_is_harmless(Core core, Spot spot, Id id, int depth)
+    ensures harmless: \result ==> Harmless(footing, id); */
+static bool let_is_harmless(Core core, Footing footing, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    Spot inner = spot_in_let(core, spot, id);
-    return depth > 0 && inner.facts.count >= 0 && value_is_harmless(core, spot, node.b, depth - 1) &&
+    Footing inner = footing_in_let(core, footing, id);
+    return depth > 0 && inner.facts.count >= 0 && value_is_harmless(core, footing, node.b, depth - 1) &&
            value_is_harmless(core, inner, node.c, depth - 1);
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     decreases depth;
     assigns \nothing;
-    ensures harmless: \result ==> Harmless(spot, id); */
-static bool operation_is_harmless(Core core, Spot spot, Id id, int depth)
+    ensures harmless: \result ==> Harmless(footing, id); */
+static bool operation_is_harmless(Core core, Footing footing, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
     return depth > 0 && ((OP_ADD <= node.op && node.op <= OP_SELECT) || node.op == OP_MATH) &&
-           operator_is_harmless(core, spot.facts, id) && value_is_harmless(core, spot, node.a, depth - 1) &&
-           value_is_harmless(core, spot, node.b, depth - 1) &&
-           value_is_harmless(core, spot, node.c, depth - 1);
+           operator_is_harmless(core, footing.facts, id) &&
+           value_is_harmless(core, footing, node.a, depth - 1) &&
+           value_is_harmless(core, footing, node.b, depth - 1) &&
+           value_is_harmless(core, footing, node.c, depth - 1);
 }
 
 /*@ requires Models(core.arena);
-    requires Usable(spot.facts);
+    requires Usable(footing.facts);
     assigns \nothing;
-    ensures harmless: \result ==> Harmless(spot, id); */
-static bool leaf_is_harmless(Core core, Spot spot, Id id)
+    ensures harmless: \result ==> Harmless(footing, id); */
+static bool leaf_is_harmless(Core core, Footing footing, Id id)
 {
     Node node = node_read(core.arena, id);
     if (node.op == OP_LOAD)
-        return access_is_inside(core, spot, node.a, node.b);
+        return access_is_inside(core, footing, node.a, node.b);
     if (node.op == OP_VAR)
-        return bindings_hold(spot.bound, id) || value_is_number(core, spot.facts, id);
+        return bindings_hold(footing.bound, id) || value_is_number(core, footing.facts, id);
     return node.op == OP_NIL || node.op == OP_INT || node.op == OP_FLOAT || node.op == OP_UNDEF;
 }
 
-bool value_is_harmless(Core core, Spot spot, Id id, int depth)
+bool value_is_harmless(Core core, Footing footing, Id id, int depth)
 {
     int op = node_fields(core.arena, id).op;
     if (op <= OP_LOAD)
-        return leaf_is_harmless(core, spot, id);
+        return leaf_is_harmless(core, footing, id);
     if (depth <= 0)
         return false;
     if (op == OP_IF_THEN_ELSE)
-        return choice_is_harmless(core, spot, id, depth - 1);
-    return op == OP_LET ? let_is_harmless(core, spot, id, depth - 1)
-                        : operation_is_harmless(core, spot, id, depth - 1);
+        return choice_is_harmless(core, footing, id, depth - 1);
+    return op == OP_LET ? let_is_harmless(core, footing, id, depth - 1)
+                        : operation_is_harmless(core, footing, id, depth - 1);
 }

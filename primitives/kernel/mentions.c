@@ -1,11 +1,6 @@
 #include "primitives/kernel/mentions.h"
 
-/*@ requires Models(arena);
-    decreases depth;
-    assigns \nothing;
-    ensures only: \result ==>
-      \forall Map e, f; Agree(names, e, f) ==> Indices(id, e, Faulted) == Indices(id, f, Faulted); */
-static bool indices_mention_only(const Arena *arena, Id id, Names names, int depth)
+bool indices_mention_only(const Arena *arena, Id id, Names names, int depth)
 {
     Node node = node_read(arena, id);
     return node.op == OP_NIL ||

@@ -20,4 +20,11 @@ typedef struct {
     ensures only: \result ==> Mentions(id, names); */
 bool value_mentions_only(const Arena *arena, Id id, Names names, int depth);
 
+/*@ requires Models(arena);
+    decreases depth;
+    assigns \nothing;
+    ensures only: \result ==>
+      \forall Map e, f; Agree(names, e, f) ==> Indices(id, e, Faulted) == Indices(id, f, Faulted); */
+bool indices_mention_only(const Arena *arena, Id id, Names names, int depth);
+
 #endif

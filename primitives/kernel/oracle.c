@@ -41,6 +41,12 @@ static Term *context_of(const Query *query)
     return query->learned_count > 0 ? query->learned[query->learned_count - 1].context : query->terms->one;
 }
 
+/* The solver does not look into a tensor's cell: like a variable, it has whatever value the facts allow. */
+static bool is_unknown(Node node)
+{
+    return node.op == OP_VAR || node.op == OP_TENSOR;
+}
+
 static Term *value_of(const Query *query, Id variable)
 {
     for (int i = 0; i < query->learned_count; i++)
@@ -85,7 +91,7 @@ static Term *translate(Query *query, Id id)
         return terms->one;
     if (node.op == OP_INT)
         return term_constant(terms, node.type == TYPE_UINT64 ? (Wide)(uint64_t)node.k : node.k);
-    if (node.op == OP_VAR)
+    if (is_unknown(node))
         return value_of(query, id);
     Term *operands[] = {translate(query, node.a), translate(query, node.b), translate(query, node.c)};
     if (!operands[0] || !operands[1] || !operands[2])
@@ -171,7 +177,7 @@ static Term *allowed(Query *query, Formula fact)
 /* A fact that has no term says nothing. */
 static void learn(Query *query, Formula fact)
 {
-    bool is_new = node_is_variable(query->arena, fact.a) && !value_of(query, fact.a);
+    bool is_new = is_unknown(node_fields(query->arena, fact.a)) && !value_of(query, fact.a);
     Learned *learned = &query->learned[query->learned_count];
     *learned = (Learned){fact, is_new ? allowed(query, fact) : NULL, context_of(query)};
     query->learned_count++;

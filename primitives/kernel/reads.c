@@ -3,6 +3,7 @@
 #include "primitives/kernel/accesses.h"
 #include "primitives/kernel/boxes.h"
 #include "primitives/kernel/conditions.h"
+#include "primitives/kernel/unfold.h"
 
 /*@ // The buffer holds the tensor, at the cell that node j names.
     predicate Stands(integer j, Map e, State s) =
@@ -143,6 +144,24 @@ static bool load_denotes(Core core, Facts facts, View view, Id i, Id j, int dept
         return false;
     //@ ghost covered_load_denotes(facts, view, i, j);
     return true;
+}
+
+/* The load is of j's field d, which unfolds to j. */
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    requires OpOf(i) == OP_LOAD;
+    decreases depth;
+    assigns \nothing;
+    ensures denotes: \result ==> \forall boolean checked; Denotes(facts, view, checked, i, j); */
+static bool copy_denotes(Core core, Facts facts, View view, Id i, Id j, int depth)
+{
+    Node original = node_read(core.arena, j);
+    if (depth <= 0 || original.op != OP_TENSOR || node_read(core.arena, original.d).op != OP_TENSOR ||
+        !tensors_match(core, facts, original.d, j, depth))
+        return false;
+    /*@ assert \forall boolean checked, Map e; Holds(facts, e) ==>
+          Pure(original.d, e) == Pure(j, e) && V(original.d, checked, e, Faulted) == V(j, checked, e, Faulted); */
+    return load_denotes(core, facts, view, i, original.d, depth - 1);
 }
 
 /* A let's value is data. In an index, where overflow faults, only a load is sure to be the same. */
@@ -304,7 +323,9 @@ static bool parts_denote(Core core, Facts facts, View view, bool checked, Id i, 
         return false;
     int rest = depth - 1;
     switch (one.op) {
-    case OP_LOAD: return load_denotes(core, facts, view, i, j, rest);
+    case OP_LOAD:
+        return other.d == NIL ? load_denotes(core, facts, view, i, j, rest)
+                              : copy_denotes(core, facts, view, i, j, rest);
     case OP_VAR: return variable_denotes(core, facts, view, checked, i, j, rest);
     case OP_LET: return !checked && let_denotes(core, facts, view, i, j, rest);
     case OP_IF_THEN_ELSE: return other.op == one.op && choice_denotes(core, facts, view, checked, i, j, rest);

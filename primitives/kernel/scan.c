@@ -15,14 +15,48 @@ bool node_is_variable(const Arena *arena, Id id)
     return node_read(arena, id).op == OP_VAR;
 }
 
+/*@ requires Models(arena);
+    decreases depth;
+    assigns \nothing;
+    ensures scalar: \result ==> \forall Map e, State s; Indices(id, e, s) == Indices(id, e, Faulted); */
+static bool indices_are_scalar(const Arena *arena, Id id, int depth)
+{
+    Node node = node_read(arena, id);
+    return node.op == OP_NIL ||
+           (depth > 0 && node.op == OP_CONS && expression_is_scalar(arena, node.a, depth - 1) &&
+            indices_are_scalar(arena, node.b, depth - 1));
+}
+
+/* See selectors.h. */
+/*@ requires Models(arena);
+    decreases depth;
+    assigns \nothing;
+    ensures scalar: \result ==> Scalar(id); */
+static bool node_is_selection(const Arena *arena, Id id, int depth)
+{
+    Node node = node_read(arena, id);
+    return depth > 0 && node.op == OP_TENSOR && node.k != 0 && indices_are_scalar(arena, node.b, depth - 1);
+}
+
 bool expression_is_scalar(const Arena *arena, Id id, int depth)
 {
     Node node = node_read(arena, id);
     if (node.op == OP_NIL || node.op == OP_INT || node.op == OP_VAR)
         return true;
+    if (node.op == OP_TENSOR)
+        return depth > 0 && node_is_selection(arena, id, depth - 1);
     return depth > 0 && ((OP_ADD <= node.op && node.op <= OP_IF_THEN_ELSE) || node.op == OP_MATH) &&
            expression_is_scalar(arena, node.a, depth - 1) && expression_is_scalar(arena, node.b, depth - 1) &&
            expression_is_scalar(arena, node.c, depth - 1);
+}
+
+bool formula_is_scalar(const Arena *arena, Formula formula)
+{
+    //@ assert Means(NIL);
+    return expression_is_scalar(arena, formula.a, SCAN_DEPTH) &&
+           expression_is_scalar(arena, formula.b, SCAN_DEPTH) &&
+           expression_is_scalar(arena, formula.c, SCAN_DEPTH) &&
+           expression_is_scalar(arena, formula.d, SCAN_DEPTH);
 }
 
 bool indices_lack(const Arena *arena, Id id, Id variable, int depth)

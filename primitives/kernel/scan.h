@@ -45,6 +45,15 @@ bool node_is_variable(const Arena *arena, Id id);
     ensures scalar: \result ==> Scalar(id); */
 bool expression_is_scalar(const Arena *arena, Id id, int depth);
 
+/*@ predicate NilIsOne = \forall boolean checked, Map e, State s; V(NIL, checked, e, s) == 1;
+*/
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures nil: NilIsOne;
+    ensures scalar: \result ==> Scalar(formula.a) && Scalar(formula.b) && Scalar(formula.c) && Scalar(formula.d); */
+bool formula_is_scalar(const Arena *arena, Formula formula);
+
 /*@ requires Models(arena);
     decreases depth;
     assigns \nothing;

@@ -41,7 +41,7 @@ static bool knows(Known known, Id claim)
 static bool plan_teaches(Core core, const Ir *ir, Facts premises, Id function, FunctionPlan plan)
 {
     Known known = {0};
-    FOR_EACH (claim, ir, plan.untouched)
+    FOR_EACH (claim, ir, plan.start)
         known = known_with(known, claim);
     known = statement_teaches(core, premises, known, ir_get(ir, function).b, plan.lessons, WALK_DEPTH);
     FOR_EACH (claim, ir, plan.finals)

@@ -1,0 +1,16 @@
+/* Indices that are data: the selectors of the inputs that a function gathers by (primitives/kernel/demands.h),
+ * and the hints by which its gathers are safe (primitives/kernel/safety.h). */
+#ifndef PRIMITIVES_CERTIFY_SELECTIONS_H
+#define PRIMITIVES_CERTIFY_SELECTIONS_H
+#include "primitives/certify/supply.h"
+
+/* Adds a claim to the survey's `selectors` for each input that a gather is indexed by. */
+void selectors_find(Survey *survey, Pool *kept);
+
+/* What a load reads, at these indices in place of its own. `source` is NULL for an input. */
+Id load_as_tensor(Survey *survey, const Supply *source, Node load, Id indices);
+
+/* [hint] */
+Id safety_hints(Survey *survey);
+
+#endif
