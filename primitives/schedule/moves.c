@@ -31,6 +31,27 @@ static void require_movable(const Move *move)
                    "block %s is not under loop %s", site_name(s, partners.at[i]), site_name(s, move->loop));
 }
 
+static bool reduces(const Schedule *s, const Site *block)
+{
+    FOR_EACH (iterator, s->ir, block->block.iterators)
+        if (ir_get(s->ir, iterator).k == ITERATOR_REDUCE)
+            return true;
+    return false;
+}
+
+/* Any other consumer can overwrite what it made of a partial result, but a reduction may keep it. */
+static void require_finished_producers(const Move *move)
+{
+    Schedule *s = move->s;
+    if (move->direction == TOWARDS_CONSUMERS || !reduces(s, move->block))
+        return;
+    for (const Site *loop = move->loop; loop->op != OP_BLOCK; loop = loop->parent)
+        for (int i = 0; loop->op == OP_FOR && i < move->producers.count; i++)
+            if (block_binds_from(s, move->producers.at[i]->block, ITERATOR_REDUCE, loop->loop.variable))
+                refuse_unless_proved(s, loop, "finished_producers",
+                                     "the block would reduce values that its producer is still reducing");
+}
+
 static bool holds_any(const Site *site, Sites blocks)
 {
     for (int i = 0; i < blocks.count; i++)
@@ -210,6 +231,7 @@ static void move_to_loop(Move *move)
     move->producers = block_producers(s, move->block);
     move->consumers = block_consumers(s, move->block);
     require_movable(move);
+    require_finished_producers(move);
     int position = insertion_point(move, as_integer_or(s, argument(s, "index"), -1));
 
     move->variables = block_variables(s, move->block->block);

@@ -14,7 +14,6 @@ from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from labels import UNCONFIRMABLE
 
 from tap import CASES, answers, done, note, ok
 
@@ -128,7 +127,6 @@ def main():
             is_right = record.get("verdict") == "same"
             (counts if is_right else wrong)[result] += 1
             allowed = ("like TVM", "unlike TVM", "lacking", "refused")
-            allowed += ("unknown",) if record["id"] in UNCONFIRMABLE.get(name, []) else ()
             if result in ("wrong", "forms differ") or (not is_right and result not in allowed):
                 faults.append(f"{record['id']}: {result}")
             if verbose and result != "lacking" and (result, answer.get("checked")) != ("like TVM", "proved"):
