@@ -198,7 +198,9 @@ static bool let_denotes(Core core, Facts facts, View view, Id i, Id j, int depth
            value_denotes(core, facts_in_let(core, facts, i), inner, false, let.c, j, depth - 1);
 }
 
-/*@ predicate SideDenotes(Facts facts, View view, boolean checked, integer condition, integer form,
+/*@ predicate Chooses(integer i) = \forall boolean checked, Map e, State s; \let x = V(A(i), checked, e, s);
+      V(i, checked, e, s) == (!Number(x) ? Fault : x != 0 ? V(B(i), checked, e, s) : V(C(i), checked, e, s));
+    predicate SideDenotes(Facts facts, View view, boolean checked, integer condition, integer form,
                           integer i, integer j) = \forall Map e, State s, Tuple index;
       Holds(facts, e) && Viewed(view, index, e, s) &&
       (form == FORM_TRUE <==> V(condition, checked, e, s) != 0) &&
@@ -218,6 +220,19 @@ static bool side_denotes(Core core, Facts facts, View view, bool checked, Id con
            value_denotes(core, facts_in_branch(core, facts, condition, form), view, checked, i, j, depth - 1);
 }
 
+/*@ ghost
+/@ requires Means(i) && Means(j) && OpOf(i) == OP_IF_THEN_ELSE && OpOf(j) == OP_IF_THEN_ELSE;
+   assigns \nothing;
+   ensures \forall boolean checked; Denotes(facts, view, checked, A(i), A(j)) &&
+     SideDenotes(facts, view, checked, A(i), FORM_TRUE, B(i), B(j)) &&
+     SideDenotes(facts, view, checked, A(i), FORM_FALSE, C(i), C(j)) ==>
+       Denotes(facts, view, checked, i, j); @/
+void sides_denote(Facts facts, View view, Id i, Id j)
+{
+    /@ assert Chooses(i) && Chooses(j); @/
+}
+*/
+
 /*@ requires Models(core.arena);
     requires Usable(facts);
     requires OpOf(i) == OP_IF_THEN_ELSE && OpOf(j) == OP_IF_THEN_ELSE;
@@ -226,8 +241,9 @@ static bool side_denotes(Core core, Facts facts, View view, bool checked, Id con
     ensures denotes: \result ==> Denotes(facts, view, checked != 0, i, j); */
 static bool choice_denotes(Core core, Facts facts, View view, bool checked, Id i, Id j, int depth)
 {
-    Node one = node_read(core.arena, i);
-    Node other = node_read(core.arena, j);
+    Node one = node_fields(core.arena, i);
+    Node other = node_fields(core.arena, j);
+    //@ ghost sides_denote(facts, view, i, j);
     return depth > 0 && value_denotes(core, facts, view, checked, one.a, other.a, depth - 1) &&
            side_denotes(core, facts, view, checked, one.a, FORM_TRUE, one.b, other.b, depth - 1) &&
            side_denotes(core, facts, view, checked, one.a, FORM_FALSE, one.c, other.c, depth - 1);
