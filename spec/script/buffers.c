@@ -85,13 +85,28 @@ static Value alias_make(Reader *r, Value *arguments, Position at)
     return value_fresh(r, alias, at);
 }
 
+/* Whether it could stand at the top of the function, where such declarations are printed. */
+static bool is_over_sizes(Reader *r, Id id)
+{
+    Node node = ir_get(r->ir, id);
+    if (node.op != OP_VAR)
+        return id == NIL || (node.op != OP_LOAD && node.op != OP_MEMBER && is_over_sizes(r, node.a) &&
+                             is_over_sizes(r, node.b) && is_over_sizes(r, node.c));
+    const char *name = ir_text(r->ir, id);
+    return script_facts(r, id)->is_unbound ||
+           *lookup_name(r->pool, &r->function->sizes, name, strlen(name)) == id;
+}
+
 Value call_buffer(Reader *r, Call call)
 {
     Value arguments[ARGUMENT_COUNT];
     call_arguments(r, call, REQUIRING_SHAPE, arguments);
     if (arguments[DATA].kind != VALUE_NONE && call.builtin->role == ROLE_BUFFER)
         return alias_make(r, arguments, call.at);
-    return value_fresh(r, buffer_make(r, arguments, call.at), call.at);
+    Id buffer = buffer_make(r, arguments, call.at);
+    if (call.builtin->role == ROLE_BUFFER && !r->function->in_signature && !is_over_sizes(r, buffer))
+        script_unsupported(r, call.at, "a buffer that nothing binds, with a layout that is computed,");
+    return value_fresh(r, buffer, call.at);
 }
 
 /* A.view(4, 8), which is how TVM prints an alias that only has another shape. */
