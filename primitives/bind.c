@@ -18,4 +18,5 @@ static void bind(Schedule *s)
     loop_make_concurrent(s, loop, kind);
 }
 
-const Primitive bind_primitive = {"bind", "Bind", "loop thread_axis", .run = bind, .rule = rule_concurrent, .adds_concurrency = true};
+const Primitive bind_primitive = {
+    "bind", "Bind", "loop thread_axis", .run = bind, .rule = rule_concurrent, .adds_concurrency = true};

@@ -6,5 +6,5 @@ static void parallel(Schedule *s)
     loop_make_concurrent(s, argument_loop(s, "loop"), LOOP_PARALLEL);
 }
 
-const Primitive parallel_primitive = {"parallel", "Parallel", "loop", .run = parallel,
-                                      .rule = rule_concurrent, .adds_concurrency = true};
+const Primitive parallel_primitive = {
+    "parallel", "Parallel", "loop", .run = parallel, .rule = rule_concurrent, .adds_concurrency = true};

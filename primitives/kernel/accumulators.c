@@ -17,8 +17,11 @@ typedef struct {
 
     predicate InType(integer i, integer type) =
       \forall Map e, State s; CellsInType(s) ==> OfType(type, Data(i, e, s));
-    predicate SameCell(integer access, integer store) = A(access) == A(store) &&
-      \forall Map e, State s, t; Indices(B(access), e, s) == Indices(B(store), e, t);
+    predicate SameScalars(integer i, integer j) =
+      (\forall Map e, State s; Indices(i, e, s) == Indices(j, e, Faulted)) &&
+      (\forall Map e, State s; Indices(j, e, s) == Indices(j, e, Faulted));
+    predicate SameCell(integer access, integer store) =
+      A(access) == A(store) && SameScalars(B(access), B(store));
 */
 
 /*@ requires Models(arena);
@@ -58,29 +61,69 @@ static bool buffer_is_unread_around(const Arena *arena, Id buffer, Id id, int de
 /*@ requires Models(arena);
     decreases id;
     assigns \nothing;
-    ensures stage: \result == StageOf(id); */
-static Id stage_of(const Arena *arena, Id id)
+    ensures block: \result == BlockIn(id); */
+static Id block_in(const Arena *arena, Id id)
 {
     Node node = node_fields(arena, id);
-    return node.op == OP_FOR && 0 <= node.c && node.c < id ? stage_of(arena, node.c) : node.c;
+    return node.op == OP_FOR && 0 <= node.c && node.c < id ? block_in(arena, node.c) : id;
 }
 
-/* Both lists are of scalars. */
+/*@ ghost
+/@ requires OpOf(list) == OP_CONS && 0 <= B(list) < list && A(A(list)) != v && Unmoved(B(list), indices, v);
+   requires ValueLacks(C(A(list)), v) || Unmoved(B(list), indices, A(A(list)));
+   assigns \nothing;
+   ensures Unmoved(list, indices, v); @/
+void iterator_moves_nothing(Id list, Id indices, Id v)
+{
+    /@ assert \forall Map e, State s, integer x, y;
+         IndicesUnder(B(list), indices, Bind(Bind(e, v, x), A(A(list)), y), s) ==
+           IndicesUnder(B(list), indices, Bind(e, A(A(list)), y), s); @/
+}
+*/
+
+/* If `follows`, a binding may mention the variable, so long as the indices do not depend on its iterator. */
+/*@ requires Models(arena);
+    decreases list;
+    assigns \nothing;
+    ensures unmoved: \result ==> Unmoved(list, indices, variable); */
+static bool cell_is_unmoved(const Arena *arena, Id list, Id indices, Id variable, bool follows)
+{
+    Node node = node_fields(arena, list);
+    Node iterator = node_fields(arena, node.a);
+    if (node.op != OP_CONS || node.b < 0 || node.b >= list)
+        return indices_lack(arena, indices, variable, SCAN_DEPTH);
+    if (iterator.a == variable || !cell_is_unmoved(arena, node.b, indices, variable, follows) ||
+        !(value_lacks(arena, iterator.c, variable, SCAN_DEPTH) ||
+          (follows && cell_is_unmoved(arena, node.b, indices, iterator.a, false))))
+        return false;
+    //@ ghost iterator_moves_nothing(list, indices, variable);
+    return true;
+}
+
+/*@ requires Models(core.arena);
+    assigns \nothing;
+    ensures same: \result ==> \forall Map e, State s; Index(i, e, s) == Int(j, e);
+    ensures scalar: \result ==> \forall Map e, State s; Index(j, e, s) == Int(j, e); */
+static bool scalar_is_alike(Core core, Id i, Id j)
+{
+    Facts none = {0};
+    if (!expression_is_scalar(core.arena, j, SCAN_DEPTH) || !expressions_match(core, none, i, j, WALK_DEPTH))
+        return false;
+    //@ assert \forall Map e, State s; Holds(none, e) && Index(i, e, s) == Index(j, e, s);
+    return true;
+}
+
 /*@ requires Models(core.arena);
     decreases depth;
     assigns \nothing;
-    ensures same: \result ==> \forall Map e, State s, t; Indices(i, e, s) == Indices(j, e, t); */
+    ensures same: \result ==> SameScalars(i, j); */
 static bool scalars_are_alike(Core core, Id i, Id j, int depth)
 {
     Node one = node_read(core.arena, i);
     Node other = node_read(core.arena, j);
-    Facts none = {0};
-    //@ assert \forall Map e; Holds(none, e);
     if (depth <= 0 || one.op != other.op || one.op != OP_CONS)
         return one.op == OP_NIL && other.op == OP_NIL;
-    return expression_is_scalar(core.arena, other.a, SCAN_DEPTH) &&
-           expressions_match(core, none, one.a, other.a, WALK_DEPTH) &&
-           scalars_are_alike(core, one.b, other.b, depth - 1);
+    return scalar_is_alike(core, one.a, other.a) && scalars_are_alike(core, one.b, other.b, depth - 1);
 }
 
 /*@ requires Models(core.arena);
@@ -104,7 +147,8 @@ static bool operand_is_in_type(const Arena *arena, Id id, int type)
     if (node.op == OP_LOAD)
         return node_fields(arena, node.a).type == type;
     //@ assert StaysInType(node.op, type);
-    return OP_ADD <= node.op && node.op <= OP_CAST && node.op != OP_AND && node.op != OP_OR && node.type == type;
+    return OP_ADD <= node.op && node.op <= OP_CAST && node.op != OP_AND && node.op != OP_OR &&
+           node.type == type;
 }
 
 /*@ requires Models(arena);
@@ -120,7 +164,8 @@ static bool value_combines(const Arena *arena, Id id, int type)
         return false;
     //@ assert Means(NIL) && Combines(node.op, type);
     /*@ assert \forall Map e, State s;
-          Data(id, e, s) == Operate(node.op, type, type, 0, \false, Data(A(id), e, s), Data(B(id), e, s), 1); */
+          Data(id, e, s) ==
+            Operate(node.op, type, type, 0, \false, Data(A(id), e, s), Data(B(id), e, s), 1); */
     return operand_is_in_type(arena, node.a, type) && operand_is_in_type(arena, node.b, type);
 }
 
@@ -167,7 +212,9 @@ static Update update_of(Core core, Id loop, Id store, Id value)
     if (!is_left && !value_is_cell(core, node.b, store))
         return none;
     //@ assert Updates(value, store, update);
-    return buffer_is_unread(arena, init.a, update.term, SCAN_DEPTH) &&
+    Id iterators = node_fields(arena, block_in(arena, loop)).a;
+    return cell_is_unmoved(arena, iterators, init.b, node_fields(arena, loop).a, true) &&
+                   buffer_is_unread(arena, init.a, update.term, SCAN_DEPTH) &&
                    buffer_is_unread_around(arena, init.a, loop, WALK_DEPTH) &&
                    constant_bears_repeating(core, init.c, node.op, type)
                ? update
@@ -176,8 +223,10 @@ static Update update_of(Core core, Id loop, Id store, Id value)
 
 /*@ requires Models(core.arena);
     assigns \nothing;
-    ensures stores: \result ==> \forall Map e, State s, u;
-      X(id, e, u) == Store(u, A(store), Indices(B(store), e, s), Data(C(id), e, u)); */
+    ensures scalar: \result ==>
+      \forall Map e, State s; Indices(B(store), e, s) == Indices(B(store), e, Faulted);
+    ensures stores: \result ==> \forall Map e, State s;
+      X(id, e, s) == Store(s, A(store), Indices(B(store), e, Faulted), Data(C(id), e, s)); */
 static bool statement_stores_cell(Core core, Id id, Id store)
 {
     //@ assert Means(id);
@@ -213,16 +262,26 @@ static bool statement_lets_two(const Arena *arena, Id id)
            node_read(arena, inner.c).op == OP_SEQUENCE && value_lacks(arena, inner.b, outer.a, SCAN_DEPTH);
 }
 
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures variable: \result ==> \forall Map e, State s; Data(id, e, s) == Get(e, id); */
+static bool value_is_variable(const Arena *arena, Id id)
+{
+    return node_read(arena, id).op == OP_VAR;
+}
+
 /* Under both lets, the statement stores the variable to the cell. */
 /*@ requires Models(core.arena);
     assigns \nothing;
-    ensures stores: \result ==> \forall Map e, State s, u, integer x, y;
+    ensures scalar: \result ==>
+      \forall Map e, State s; Indices(B(store), e, s) == Indices(B(store), e, Faulted);
+    ensures stores: \result ==> \forall Map e, State s, integer x, y;
       \let f = Bind(Bind(e, outer, x), inner, y);
-      X(id, f, u) == Store(u, A(store), Indices(B(store), e, s), Get(f, variable)); */
+      X(id, f, s) == Store(s, A(store), Indices(B(store), e, Faulted), Get(f, variable)); */
 static bool statement_stores_let(Core core, Id id, Id store, Id variable, Id outer, Id inner)
 {
     Id indices = node_fields(core.arena, store).b;
-    return node_fields(core.arena, id).c == variable && node_read(core.arena, variable).op == OP_VAR &&
+    return node_fields(core.arena, id).c == variable && value_is_variable(core.arena, variable) &&
            statement_stores_cell(core, id, store) && indices_lack(core.arena, indices, outer, SCAN_DEPTH) &&
            indices_lack(core.arena, indices, inner, SCAN_DEPTH);
 }
@@ -266,7 +325,7 @@ static bool body_reduces_two(Core core, Id loop, Id one, Id two, Id body)
 bool loop_reduces_across(Core core, Facts facts, Id loop)
 {
     int64_t kind = node_fields(core.arena, loop).k;
-    Node stage = node_fields(core.arena, stage_of(core.arena, loop));
+    Node stage = node_fields(core.arena, node_fields(core.arena, block_in(core.arena, loop)).c);
     Node init = node_fields(core.arena, stage.c);
     return LOOP_THREAD_X <= kind && kind <= LOOP_THREAD_Z &&
            (init.op == OP_SEQUENCE ? body_reduces_two(core, loop, init.a, init.b, stage.d)

@@ -21,8 +21,8 @@ void others_stay_near(Lanes l)
 
 /@ assigns \nothing;
    ensures \forall Map one, other, State s, u, w, both;
-     Apart(l, one, other) && Keeps(l, one, s, u) && Tracks(l, other, s, u, w, both) && Keeps(l, other, u, both) &&
-     u != Faulted ==> SideBySide(l.scratch, s, u, w, both); @/
+     Apart(l, one, other) && Keeps(l, one, s, u) && Tracks(l, other, s, u, w, both) &&
+     Keeps(l, other, u, both) && u != Faulted ==> SideBySide(l.scratch, s, u, w, both); @/
 void changes_merge(Lanes l)
 {
 }

@@ -17,7 +17,8 @@ void binding_confines(Facts inner, Lanes l, Id v, Id body)
 {
     /@ assert \forall Map e, integer x, State s, t; \let f = Bind(e, v, x);
          Holds(inner, f) && Near(l, e, s, t) ==> Near(l, f, s, t) &&
-           Tracks(l, f, s, t, X(body, f, s), X(body, f, t)) && Tracks(l, e, s, t, X(body, f, s), X(body, f, t)); @/
+           Tracks(l, f, s, t, X(body, f, s), X(body, f, t)) &&
+           Tracks(l, e, s, t, X(body, f, s), X(body, f, t)); @/
 }
 
 /@ requires Confined(facts, l, first) && Confined(facts, l, rest);
@@ -31,7 +32,8 @@ void parts_confine(Facts facts, Lanes l, Id first, Id rest)
 
 /@ requires Means(list) && OpOf(list) != OP_CONS && Means(B(stage)) && OpOf(B(stage)) == OP_NIL;
    requires Shields(facts, l, inner, A(stage));
-   requires init == C(stage) && body == D(stage) && Confined(facts, inner, init) && Confined(facts, inner, body);
+   requires init == C(stage) && body == D(stage);
+   requires Confined(facts, inner, init) && Confined(facts, inner, body);
    assigns \nothing;
    ensures EntryConfined(facts, l, list, stage); @/
 void stage_confines(Facts facts, Lanes l, Lanes inner, Id list, Id stage, Id init, Id body)

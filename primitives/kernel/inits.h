@@ -8,7 +8,8 @@
     requires Usable(facts);
     assigns \nothing;
     ensures first_only: \result ==> \forall Map e, State s, integer x;
-      Holds(facts, e) && Counts(id, x, e, s) && x != Start(id, e, s) ==> SkipsInit(C(id), Bind(e, A(id), x)); */
+      Holds(facts, e) && Counts(id, x, e, s) && x != Start(id, e, s) ==>
+        SkipsInit(C(id), Bind(e, A(id), x)); */
 bool loop_inits_first_only(Core core, Facts facts, Id id);
 
 #endif

@@ -11,7 +11,7 @@
     predicate Spawns(State s, State u, integer b, Tuple shape) =
       (u == Faulted <==> s == Faulted || !Numeric(shape)) &&
       (u != Faulted ==> NoWindows(u) && \forall integer c, Tuple i; c != b ? Matches(s, u, c, i) :
-         (Valid(u, c, i) <==> InShape(i, shape)) && Load(u, c, i) == (InShape(i, shape) ? Undefined : Fault));
+         InShape(i, shape) ? Valid(u, c, i) && Load(u, c, i) == Undefined : !Valid(u, c, i));
     predicate ClonesOne(integer b, State s, State t, State u, State w) =
       Twins(u, w) && Converges(s, t, u, w) && \forall Tuple i; Load(u, b, i) == Load(w, b, i);
     predicate Clones(Facts facts, Lanes l, integer list) = \forall Map e, State s, t;
@@ -21,11 +21,15 @@
 
     // The buffers are allocated from s to `opened`, and released from u to `closed`.
     predicate Opened(integer list, State s, State opened) = opened != Faulted ==>
-      s != Faulted && \forall integer b, Tuple i; !Lists(list, b) ==> Matches(s, opened, b, i);
+      s != Faulted && (\forall integer b, Tuple i; Lists(list, b) || Load(opened, b, i) == Load(s, b, i)) &&
+      \forall integer b, Tuple i; Lists(list, b) || (Valid(opened, b, i) <==> Valid(s, b, i));
     predicate Restored(integer list, State s, State u, State closed) =
       (closed == Faulted <==> u == Faulted) &&
       (s != Faulted && u != Faulted && NoWindows(s) && NoWindows(u) ==> NoWindows(closed) &&
-         \forall integer b, Tuple i; Lists(list, b) ? Matches(s, closed, b, i) : Matches(u, closed, b, i));
+         (\forall integer b, Tuple i;
+            Lists(list, b) ? Load(closed, b, i) == Load(s, b, i) : Load(closed, b, i) == Load(u, b, i)) &&
+         \forall integer b, Tuple i;
+           Valid(closed, b, i) <==> (Lists(list, b) ? Valid(s, b, i) : Valid(u, b, i)));
     predicate Widens(Lanes l, Lanes inner, integer list) =
       (\forall integer b, Tuple i, Map e; Writable(inner, b, i, e) <==> Writable(l, b, i, e)) &&
       (\forall integer b, Tuple i, Map e; Visible(inner, b, i, e) ==> Visible(l, b, i, e) || Lists(list, b));
@@ -33,15 +37,16 @@
 
 /*@ ghost
 /@ assigns \nothing;
-   ensures \forall State s, integer b, Tuple shape; \length(shape) <= MAX_AXES && (s == Faulted || NoWindows(s)) ==>
-     Spawns(s, Allocate(s, b, shape), b, shape); @/
+   ensures \forall State s, integer b, Tuple shape;
+     \length(shape) <= MAX_AXES && (s == Faulted || NoWindows(s)) ==>
+       Spawns(s, Allocate(s, b, shape), b, shape); @/
 void allocation_spawns(void)
 {
     shapes_bound_indices();
     buffers_decide_loads();
     /@ assert \forall State s, u, integer b, Tuple shape;
-         \length(shape) <= MAX_AXES && (s == Faulted || NoWindows(s)) && Reshaped(s, b, shape, u) && Blank(u, b) ==>
-           Spawns(s, u, b, shape); @/
+         \length(shape) <= MAX_AXES && (s == Faulted || NoWindows(s)) && Reshaped(s, b, shape, u) &&
+         Blank(u, b) ==> Spawns(s, u, b, shape); @/
     allocation_reshapes();
     allocation_is_blank();
 }
@@ -74,6 +79,9 @@ void longer_list_clones(Facts facts, Lanes l, Id list)
    ensures restored: \forall State s, u; Restored(list, s, u, Closed(list, s, u)); @/
 void scope_spares_loads(Id list)
 {
+    /@ assert \forall State s, u, integer b, k; u != Faulted ==>
+         Slot(Layouts(Closed(list, s, u)), b, k) == Slot(Layouts(s), b, k) && Lists(list, b) ||
+         Slot(Layouts(Closed(list, s, u)), b, k) == Slot(Layouts(u), b, k); @/
     /@ assert \forall State s, u; u != Faulted && NoWindows(s) && NoWindows(u) ==>
          NoWindows(Closed(list, s, u)); @/
     buffers_decide_loads();
@@ -81,12 +89,35 @@ void scope_spares_loads(Id list)
 
 /@ requires Widens(l, inner, list);
    assigns \nothing;
+   ensures \forall Map e, State s, opened, u, closed;
+     (s != Faulted ==> NoWindows(s)) && (u != Faulted ==> NoWindows(u)) && Opened(list, s, opened) &&
+     Keeps(inner, e, opened, u) && Restored(list, s, u, closed) ==> Keeps(l, e, s, closed); @/
+void scope_keeps(Lanes l, Lanes inner, Id list)
+{
+}
+
+/@ assigns \nothing;
+   ensures \forall State s, t, u, w, uc, wc;
+     Twins(s, t) && Twins(u, w) && (u != Faulted ==> s != Faulted) && Converges(s, t, u, w) &&
+     Restored(list, s, u, uc) && Restored(list, t, w, wc) ==> Twins(uc, wc) && Converges(s, t, uc, wc); @/
+void scope_converges(Id list)
+{
+}
+
+/@ requires Widens(l, inner, list);
+   assigns \nothing;
    ensures \forall Map e, State s, t, so, to, u, w, uc, wc;
-     Near(l, e, s, t) && Converges(s, t, so, to) && Tracks(inner, e, so, to, u, w) && Twins(so, to) &&
+     Near(l, e, s, t) && Converges(s, t, so, to) && Tracks(inner, e, so, to, u, w) &&
      Opened(list, s, so) && Restored(list, s, u, uc) && Restored(list, t, w, wc) ==>
        Tracks(l, e, s, t, uc, wc); @/
 void scope_tracks(Lanes l, Lanes inner, Id list)
 {
+    scope_converges(list);
+    /@ assert \forall Map e, State s, t, so, to, u, w, uc, wc;
+         Near(l, e, s, t) && Converges(s, t, so, to) && Tracks(inner, e, so, to, u, w) &&
+         Opened(list, s, so) && Restored(list, s, u, uc) && Restored(list, t, w, wc) ==>
+           Twins(s, t) && Twins(u, w) && Converges(s, t, u, w) && Twins(uc, wc) && Converges(s, t, uc, wc); @/
+    scope_keeps(l, inner, list);
 }
 
 /@ requires Widens(l, inner, list) && Clones(facts, l, list) && Opens(list) && Closes(list);
@@ -147,7 +178,8 @@ static Lanes lanes_with_list(const Arena *arena, Lanes lanes, Id list, Id supply
 
 Lanes lanes_in_scope(Core core, Facts facts, Lanes lanes, Id list, Id supply)
 {
-    if (!list_allocates(core.arena, list, ERR, SCAN_DEPTH) || !list_clones(core, facts, lanes, list, WALK_DEPTH))
+    if (!list_allocates(core.arena, list, ERR, SCAN_DEPTH) ||
+        !list_clones(core, facts, lanes, list, WALK_DEPTH))
         return (Lanes){.variable = ERR};
     Lanes inner = lanes_with_list(core.arena, lanes, list, supply);
     //@ ghost scope_shields(facts, lanes, inner, list);

@@ -3,7 +3,7 @@
 #define PRIMITIVES_KERNEL_LOCALS_H
 #include "primitives/kernel/tracking.h"
 
-/*@ // What is confined to the inner lanes, between allocating the buffers and releasing them, is so to the outer.
+/*@ // What is confined to the inner lanes, between allocating and releasing, is confined to the outer.
     predicate Shields(Facts facts, Lanes l, Lanes inner, integer list) = \forall Map e, State s, t;
       Holds(facts, e) && Near(l, e, s, t) ==> Near(inner, e, X(list, e, s), X(list, e, t)) &&
         \forall State u, w; Tracks(inner, e, X(list, e, s), X(list, e, t), u, w) ==>

@@ -76,9 +76,10 @@ bool lanes_are_apart(const Arena *arena, Lanes lanes);
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures allowed: \result ==> \forall Map e, State s; Holds(facts, e) && Numeric(Indices(indices, e, s)) ==>
-      (writes ? Writable(lanes, buffer, Indices(indices, e, s), e) :
-                Visible(lanes, buffer, Indices(indices, e, s), e)); */
+    ensures allowed: \result ==>
+      \forall Map e, State s; Holds(facts, e) && Numeric(Indices(indices, e, s)) ==>
+        (writes ? Writable(lanes, buffer, Indices(indices, e, s), e) :
+                  Visible(lanes, buffer, Indices(indices, e, s), e)); */
 bool access_is_allowed(Core core, Facts facts, Lanes lanes, Id buffer, Id indices, bool writes);
 
 #endif

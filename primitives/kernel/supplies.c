@@ -1,7 +1,7 @@
 #include "primitives/kernel/supplies.h"
 
-#include "primitives/kernel/loops.h"
 #include "primitives/kernel/accesses.h"
+#include "primitives/kernel/loops.h"
 
 /*@ // The box's first n variables name those coordinates of the cell.
     predicate Begins(integer box, Tuple index, integer n, Map e) =
@@ -13,7 +13,8 @@
 
     predicate StocksIn(Facts facts, Lanes l, integer loop, integer box, integer x) =
       \forall Map e, State s, t, Tuple index; Holds(facts, e) && Near(l, e, s, t) && At(A(box), index, e) ==>
-        Agrees(box, index, X(C(loop), Bind(e, A(loop), Int(x, e)), s), X(C(loop), Bind(e, A(loop), Int(x, e)), t));
+        Agrees(box, index, X(C(loop), Bind(e, A(loop), Int(x, e)), s),
+               X(C(loop), Bind(e, A(loop), Int(x, e)), t));
     predicate StocksUpto(Facts facts, Lanes l, integer loop, integer box, integer x, integer n) =
       \forall Map e, State s, t; Holds(facts, e) && Near(l, e, s, t) && n <= Size(loop, e) ==>
         Near(l, e, Upto(loop, n, e, s), Upto(loop, n, e, t)) &&
@@ -29,12 +30,13 @@
    ensures SuppliesFrom(inner, l, i, box, n + 1) ==> SuppliesFrom(facts, l, i, box, n); @/
 void axis_is_named(Facts facts, Facts inner, Lanes l, Id i, Id box, int n, Id v)
 {
-    /@ assert \forall Map e, Tuple index; Holds(facts, e) && InBox(box, index, e) && Begins(box, index, n, e) ==>
-         \let f = Bind(e, v, \nth(index, n));
-         Holds(inner, f) && InBox(box, index, f) && Begins(box, index, n + 1, f); @/
+    /@ assert \forall Map e, Tuple index;
+         Holds(facts, e) && InBox(box, index, e) && Begins(box, index, n, e) ==>
+           \let f = Bind(e, v, \nth(index, n));
+           Holds(inner, f) && InBox(box, index, f) && Begins(box, index, n + 1, f); @/
     /@ assert \forall Map e, State s, t, Tuple index;
-         SuppliesFrom(inner, l, i, box, n + 1) && Holds(facts, e) && Near(l, e, s, t) && InBox(box, index, e) &&
-         Begins(box, index, n, e) ==> \let f = Bind(e, v, \nth(index, n));
+         SuppliesFrom(inner, l, i, box, n + 1) && Holds(facts, e) && Near(l, e, s, t) &&
+         InBox(box, index, e) && Begins(box, index, n, e) ==> \let f = Bind(e, v, \nth(index, n));
            Near(l, f, s, t) && X(i, f, s) == X(i, e, s) && X(i, f, t) == X(i, e, t) &&
            Agrees(box, index, X(i, f, s), X(i, f, t)) && Agrees(box, index, X(i, e, s), X(i, e, t)); @/
 }
@@ -106,11 +108,13 @@ void iterations_stock(Facts facts, Facts inner, Lanes l, Id loop, Id box, Id x)
     for (uint64_t i = 0; i != UINT64_MAX; i++)
         iteration_stocks(facts, inner, l, loop, box, x, i);
     /@ assert \forall Map e, State s; Holds(facts, e) ==>
-         X(loop, e, s) == Upto(loop, Size(loop, e), e, s) && StocksUpto(facts, l, loop, box, x, Size(loop, e)); @/
+         X(loop, e, s) == Upto(loop, Size(loop, e), e, s) &&
+         StocksUpto(facts, l, loop, box, x, Size(loop, e)); @/
 }
 
 /@ requires InBinding(chosen, facts, A(loop), x) && Stocks(chosen, l, C(loop), box) && Blind(l, A(loop));
-   requires \forall Map e, Tuple index, integer y; At(A(box), index, Bind(e, A(loop), y)) <==> At(A(box), index, e);
+   requires \forall Map e, Tuple index, integer y;
+     At(A(box), index, Bind(e, A(loop), y)) <==> At(A(box), index, e);
    requires \forall Map e; Holds(facts, e) ==> Number(Int(x, e));
    assigns \nothing;
    ensures StocksIn(facts, l, loop, box, x); @/
@@ -121,7 +125,7 @@ void chosen_iteration_stocks(Facts facts, Facts chosen, Lanes l, Id loop, Id box
 */
 
 bool loop_stocks(Core core, Facts facts, Lanes lanes, Id id, Id box, Id iteration)
-    /*@ ghost (Facts inner, Facts chosen) */
+/*@ ghost (Facts inner, Facts chosen) */
 {
     Node loop = node_fields(core.arena, id);
     Node range = node_fields(core.arena, loop.b);
@@ -185,7 +189,8 @@ static bool entry_stocks(Core core, Facts facts, Lanes lanes, Id list, Id stage,
 {
     const Arena *arena = core.arena;
     if (list == NIL)
-        return stage_is_bare(arena, stage) && store_stocks(core, facts, lanes, node_fields(arena, stage).d, box);
+        return stage_is_bare(arena, stage) &&
+               store_stocks(core, facts, lanes, node_fields(arena, stage).d, box);
     Node node = node_fields(arena, list);
     Node iterator = node_fields(arena, node.a);
     Facts inner = facts_in_binding(core, facts, iterator.a, iterator.c);

@@ -1,5 +1,5 @@
-/* A nest of loops stores to each cell of a box, so what the cells held before does not matter. This is checked by
- * following one cell, which stands for any in the box, down to the store. See SUPPLY_STORED in owners.h. */
+/* A nest of loops stores to each cell of a box, so what the cells held before does not matter. This is
+ * checked by following one cell, which stands for any in the box, down to the store. See owners.h. */
 #ifndef PRIMITIVES_KERNEL_SUPPLIES_H
 #define PRIMITIVES_KERNEL_SUPPLIES_H
 #include "primitives/kernel/tracking.h"
@@ -7,11 +7,13 @@
 /*@ predicate Agrees(integer box, Tuple index, State s, State t) =
       Load(s, D(box), index) == Load(t, D(box), index);
     predicate Supplies(Facts facts, Lanes l, integer i, integer box) = \forall Map e, State s, t, Tuple index;
-      Holds(facts, e) && Near(l, e, s, t) && InBox(box, index, e) ==> Agrees(box, index, X(i, e, s), X(i, e, t));
+      Holds(facts, e) && Near(l, e, s, t) && InBox(box, index, e) ==>
+        Agrees(box, index, X(i, e, s), X(i, e, t));
 
     // The same for the one cell that the box's variables name.
     predicate Stocks(Facts facts, Lanes l, integer i, integer box) = \forall Map e, State s, t, Tuple index;
-      Holds(facts, e) && Near(l, e, s, t) && At(A(box), index, e) ==> Agrees(box, index, X(i, e, s), X(i, e, t));
+      Holds(facts, e) && Near(l, e, s, t) && At(A(box), index, e) ==>
+        Agrees(box, index, X(i, e, s), X(i, e, t));
 */
 
 /* The count is negative if the statement, the lanes or the box mention a variable of the cell. */
@@ -19,7 +21,8 @@
     requires Usable(facts);
     assigns \nothing;
     ensures usable: \result.count >= 0 ==> Usable(\result);
-    ensures supplies: \result.count >= 0 && Stocks(\result, lanes, id, box) ==> Supplies(facts, lanes, id, box); */
+    ensures supplies:
+      \result.count >= 0 && Stocks(\result, lanes, id, box) ==> Supplies(facts, lanes, id, box); */
 Facts facts_in_box(Core core, Facts facts, Lanes lanes, Id id, Id box);
 
 /* Whether the loop has the iteration that stocks the cell. */

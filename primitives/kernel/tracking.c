@@ -90,7 +90,8 @@ void iterations_are_confined(Facts facts, Facts inner, Lanes l, Id loop)
 void whole_loop_is_confined(Facts facts, Lanes l, Id loop)
 {
     /@ assert \forall Map e, State s, t; Holds(facts, e) && Near(l, e, s, t) ==>
-         (X(loop, e, s) == Faulted && X(loop, e, t) == Faulted) || (X(loop, e, s) == s && X(loop, e, t) == t) ||
+         (X(loop, e, s) == Faulted && X(loop, e, t) == Faulted) ||
+         (X(loop, e, s) == s && X(loop, e, t) == t) ||
          (Runs(loop, e, s) && ConfinedUpto(facts, l, loop, Extent(loop, e, s)) &&
           X(loop, e, s) == Upto(loop, Extent(loop, e, s), e, s) &&
           X(loop, e, t) == Upto(loop, Extent(loop, e, s), e, t)); @/

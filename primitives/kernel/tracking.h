@@ -44,7 +44,8 @@ bool lanes_are_blind(const Arena *arena, Lanes lanes, Id variable);
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures seen: \result ==> Blind(lanes, A(id)) && Sees(facts, lanes, B(id)) && Sees(facts, lanes, C(id)); */
+    ensures seen: \result ==>
+      Blind(lanes, A(id)) && Sees(facts, lanes, B(id)) && Sees(facts, lanes, C(id)); */
 bool iterator_is_seen(Core core, Facts facts, Lanes lanes, Id id);
 
 /*@ requires Models(core.arena);

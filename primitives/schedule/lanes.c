@@ -115,7 +115,8 @@ static void plan_box(LanePlan *plan, const Site *store)
         *lookup_node(s->pool, &s->domains, cell.at[i]) = ranges.at[i];
     }
     Id definition = ir_make(s->ir, (Node){OP_PLAN, .b = cell.count > 0 ? first : NIL, .k = cell.count});
-    Id box = ir_make(s->ir, (Node){OP_PLAN, .a = definition, .b = make_list(s, ranges), .d = footprint.buffer});
+    Id box =
+        ir_make(s->ir, (Node){OP_PLAN, .a = definition, .b = make_list(s, ranges), .d = footprint.buffer});
     Id iterations = make_list(s, solve_for(s, footprint.variables, footprint.indices, cell));
     supply_add(plan, nest, (Node){.k = SUPPLY_STORED, .a = nest->id, .c = box, .d = iterations});
 }

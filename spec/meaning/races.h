@@ -33,7 +33,7 @@
 */
 
 /*@ // A reduction is a nest of loops around one block, whose body accumulates into one cell or two.
-    logic integer StageOf(integer i) = OpOf(i) == OP_FOR && 0 <= C(i) < i ? StageOf(C(i)) : C(i);
+    logic integer BlockIn(integer i) = OpOf(i) == OP_FOR && 0 <= C(i) < i ? BlockIn(C(i)) : i;
 
     // The buffer is loaded nowhere in i; or in the nest i, by no bound, predicate, binding or T.init.
     predicate Unread(integer b, integer i) =
@@ -43,11 +43,19 @@
       (OpOf(i) == OP_FOR ? UnreadAround(b, C(i)) :
        OpOf(i) == OP_BLOCK && Unread(b, A(i)) && A(C(i)) == NIL && B(C(i)) == NIL && Unread(b, C(C(i))));
 
-    // An accumulator is the cell of a store in T.init. Its operator is associative and commutative (laws.h).
-    // Each thread starts from the first value, so that must bear repeating.
+    // The indices, once the iterators in the list are bound.
+    logic Tuple IndicesUnder(integer list, integer indices, Map e, State s) =
+      OpOf(list) != OP_CONS || !(0 <= B(list) < list) ? Indices(indices, e, s) :
+      IndicesUnder(B(list), indices, Bind(e, A(A(list)), Index(C(A(list)), e, s)), s);
+    predicate Unmoved(integer list, integer indices, integer v) = \forall Map e, State s, integer x;
+      IndicesUnder(list, indices, Bind(e, v, x), s) == IndicesUnder(list, indices, e, s);
+
+    // An accumulator is the cell of a store in T.init, and is the same cell in each thread. Its operator is
+    // associative and commutative (laws.h). Each thread starts from the first value, which must bear
+    // repeating.
     predicate Accumulator(integer loop, integer store, integer op, integer term) =
-      OpOf(store) == OP_STORE && Reducer(op, TypeOf(A(store))) &&
-      UnreadAround(A(store), loop) && Unread(A(store), term) &&
+      OpOf(store) == OP_STORE && Unmoved(A(BlockIn(loop)), B(store), A(loop)) &&
+      Reducer(op, TypeOf(A(store))) && UnreadAround(A(store), loop) && Unread(A(store), term) &&
       \forall Map e, State s; \let first = Data(C(store), e, s);
         Combine(op, TypeOf(A(store)), first, first) == first;
 
@@ -74,8 +82,8 @@
         Entered(A(i), C(i), \true, e, s) == Entered(A(i), C(i), \false, e, s);
 
     predicate ReducesAcross(integer loop, Map e) =
-      \let init = C(StageOf(loop));
-      \let body = D(StageOf(loop));
+      \let init = C(C(BlockIn(loop)));
+      \let body = D(C(BlockIn(loop)));
       LOOP_THREAD_X <= K(loop) <= LOOP_THREAD_Z &&
       (OpOf(init) == OP_SEQUENCE ? ReducesTwo(loop, A(init), B(init), body) : ReducesOne(loop, init, body)) &&
       \forall State s, integer x;

@@ -1,5 +1,5 @@
 /* The meaning in ACSL on small cases, each named for its rule. A misplaced operand or sign fails here. */
-#include "spec/meaning/contract.h"
+#include "spec/meaning/races.h"
 
 /*@ logic integer Int8(integer op, boolean checked, integer x, integer y) =
       Operate(op, TYPE_INT8, TYPE_INT8, 0, checked, x, y, 1);
@@ -40,4 +40,11 @@
     check lemma block_loop_steps: \forall integer loop, Map e, State s;
       Start(loop, e, s) == 5 && Step(loop, e, s) == 2 ==>
         Upto(loop, 3, e, s) == X(C(loop), Bind(e, A(loop), 7), X(C(loop), Bind(e, A(loop), 5), s));
+
+    check lemma race_orders_agree: \forall State s, u, w, both, reversed;
+      SideBySide(NIL, s, u, w, both) && SideBySide(NIL, s, w, u, reversed) && OpOf(NIL) == OP_NIL ==>
+        SameResult(both, reversed);
+    check lemma race_of_two_increments: \forall State s, u, both, integer b, Tuple index;
+      Load(s, b, index) == 0 && Load(u, b, index) == 1 && Load(both, b, index) == 2 && OpOf(NIL) == OP_NIL ==>
+        !SideBySide(NIL, s, u, u, both);
 */
