@@ -22,6 +22,11 @@ for text, expected in table("expressions.txt"):
 
 # What TVM's parser rejects, though its printer writes it or the engines must report it.
 LENIENT = [
+    (
+        's = T.int32() | with T.sblock("a"): W = T.match_buffer(F[0:2], (2,), strides=(s,)) | W[0] = x',
+        's = T.int32() | W_1 = T.Buffer((2,)) | with T.sblock("a"):'
+        " |     W = T.match_buffer(F[0:2], (2,), strides=(s,)) |     T.evaluate(0) | W_1[0] = x",
+    ),
     ("L[0] = T.Mul(i, T.int64(4))", 'L[0] = T.Cast("int64", i) * T.int64(4)'),
     ("F[i // 0] = x", "F[T.FloorDiv(i, 0)] = x"),
     (
@@ -56,6 +61,11 @@ spellings |= {
 ok(expected["same"], "the clean spelling")
 for name, text in spellings.items():
     equal(*reprint([text]), expected, name)
+
+[answer] = reprint(
+    ["@T.prim_func\ndef f(A: T.Buffer((4,))):\n    W = T.match_buffer(A[1:3], (2,))\n    W[0] = 1"]
+)
+ok(answer.get("same"), "a window outside any block")
 
 refuses("", "invalid", "1:1: found no @T.prim_func", "an empty file")
 refuses("\n \0", "invalid", "2:2: the text holds a NUL byte", "a NUL byte")

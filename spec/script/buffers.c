@@ -97,6 +97,12 @@ static bool is_over_sizes(Reader *r, Id id)
            *lookup_name(r->pool, &r->function->sizes, name, strlen(name)) == id;
 }
 
+void buffer_check_unbound(Reader *r, Id buffer, Position at)
+{
+    if (!is_over_sizes(r, buffer))
+        script_unsupported(r, at, "a buffer that nothing binds, with a layout that is computed,");
+}
+
 Value call_buffer(Reader *r, Call call)
 {
     Value arguments[ARGUMENT_COUNT];
@@ -104,8 +110,8 @@ Value call_buffer(Reader *r, Call call)
     if (arguments[DATA].kind != VALUE_NONE && call.builtin->role == ROLE_BUFFER)
         return alias_make(r, arguments, call.at);
     Id buffer = buffer_make(r, arguments, call.at);
-    if (call.builtin->role == ROLE_BUFFER && !r->function->in_signature && !is_over_sizes(r, buffer))
-        script_unsupported(r, call.at, "a buffer that nothing binds, with a layout that is computed,");
+    if (call.builtin->role == ROLE_BUFFER && !r->function->in_signature)
+        buffer_check_unbound(r, buffer, call.at);
     return value_fresh(r, buffer, call.at);
 }
 

@@ -184,8 +184,13 @@ static Value name_out_of_scope(Reader *r, const Token *name)
             (r->function->in_signature && r->quote_depth))
             return value_of_node(r, name_size(r, name, TYPE_INT32), name->at);
         Node expired = ir_get(r->ir, *lookup_name(r->pool, &r->function->expired, name->text, length));
-        if (expired.op == OP_VAR || expired.op == OP_BUFFER)
-            return value_of_node(r, script_make(r, expired), name->at);
+        if (expired.op == OP_VAR || expired.op == OP_BUFFER) {
+            expired.b = expired.c = NIL; /* a window's strides and offset ended with it */
+            Id copy = script_make(r, expired);
+            if (expired.op == OP_BUFFER)
+                buffer_check_unbound(r, copy, name->at);
+            return value_of_node(r, copy, name->at);
+        }
     }
     script_fail(r, name->at, "`%.*s` is not defined%s", name->length, name->text,
                 token_is(name + 1, "(") ? ADVICE_TO_PRINT : "");

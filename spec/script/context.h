@@ -200,6 +200,7 @@ enum { LIMIT_LOWEST, LIMIT_HIGHEST, LIMIT_INFINITY };
 /* buffers.c */
 CallReader call_buffer, call_match_buffer, call_block_allocate, call_allocate;
 void buffer_check_strides(Reader *r, Id buffer);
+void buffer_check_unbound(Reader *r, Id buffer, Position at);
 Id scalar_allocate(Reader *r, Dtype type, Position at);
 Value buffer_member(Reader *r, Value buffer, const Token *name);
 Value buffer_of_subscript(Reader *r, Value arguments);

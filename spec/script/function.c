@@ -134,6 +134,16 @@ static Id decorator_read(Reader *r, const Syntax *definition, const Syntax *deco
     return attributes_list(r, attributes);
 }
 
+/* A root with windows or attributes is printed as a block, though the text may have had none. */
+static Id options_of_blocks(Reader *r, Id options)
+{
+    Ids kept = {0};
+    FOR_EACH (option, r->ir, options)
+        if (strcmp(ir_text(r->ir, option), "s_tir") != 0)
+            PUSH(r->pool, kept, option);
+    return attributes_list(r, kept);
+}
+
 Id function_read(Reader *r, const Syntax *definition, const Syntax *decorator)
 {
     int kept = r->bindings.count;
@@ -142,6 +152,8 @@ Id function_read(Reader *r, const Syntax *definition, const Syntax *decorator)
     sizes_declare(r, definition);
     parameters_read(r, definition->b);
     node.b = root_read(r, definition->c, definition->at);
+    if (block_of(r->ir, node.b).declares)
+        node.d = options_of_blocks(r, node.d);
     const Id *parameter = open->parameters.at;
     FOR_EACH_SYNTAX (syntax, definition->b)
         if (*parameter++ == NIL)
