@@ -1,4 +1,5 @@
 #include "primitives/primitive.h"
+#include "primitives/schedule/footprints.h"
 #include "proofs/analysis/regions.h"
 
 Substitution block_bindings(Schedule *s, Block block)
@@ -59,7 +60,7 @@ Block block_declared(Schedule *s, Block block)
     block.reads = with_opaque(s, regions.reads, regions.opaque);
     block.writes = with_opaque(s, regions.writes, regions.opaque);
     block.declares = DECLARES_READS | DECLARES_WRITES;
-    return block;
+    return block_widened(s, block);
 }
 
 static Id redeclared(Schedule *s, void *unchanged, Id id)
