@@ -149,5 +149,6 @@ static void cache_index(Schedule *s)
     site_replace(s, site, block_make(s->ir, block));
 }
 
-const Primitive cache_index_primitive = {"cache_index", "CacheIndex", "block storage_scope cse_thresh",
-                                         .run = cache_index, .gives_list = true};
+const Primitive cache_index_primitive = {
+    "cache_index",      "CacheIndex",          "block storage_scope cse_thresh",
+    .run = cache_index, .rule = rule_dataflow, .gives_list = true};

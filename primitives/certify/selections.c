@@ -113,6 +113,13 @@ static Id at_indices(Ir *ir, Definition definition, Id indices, Id id)
     return ir_make(ir, node);
 }
 
+bool expression_reads(const Ir *ir, Id id)
+{
+    Node node = ir_get(ir, id);
+    return id != NIL && (node.op == OP_TENSOR || expression_reads(ir, node.a) ||
+                         expression_reads(ir, node.b) || expression_reads(ir, node.c));
+}
+
 Id load_as_tensor(Survey *survey, const Supply *source, Node load, Id indices)
 {
     Ir *ir = survey->outline.ir;
@@ -123,6 +130,8 @@ Id load_as_tensor(Survey *survey, const Supply *source, Node load, Id indices)
         return read;
     Definition copy = definition_read(&ir->arena, definition);
     Node selection = ir_get(ir, copy.one.b);
+    if (copy.one.a == load.a && dtype_is_integer((Dtype)load.type) && !expression_reads(ir, copy.one.b))
+        return ir_make(ir, (Node){OP_CAST, load.type, at_indices(ir, copy, indices, copy.one.b), .d = read});
     if (selection.op != OP_TENSOR || selection.k == 0 || copy.one.a != load.a)
         return read;
     selection.b = at_indices(ir, copy, indices, selection.b);
@@ -161,12 +170,27 @@ static void hint_add(Hinter *hinter, Id node, Id said)
     PUSH(outline->pool, hinter->hints, plan_node(outline->ir, 0, node, said, NIL, NIL));
 }
 
+static void conditions_hint(Hinter *hinter, const Spot *write, Id id)
+{
+    const Ir *ir = hinter->survey->outline.ir;
+    Node node = ir_get(ir, id);
+    if (node.op < OP_ADD)
+        return;
+    if (node.op == OP_IF_THEN_ELSE && ir_get(ir, node.a).op == OP_LOAD)
+        hint_add(hinter, node.a, spelled(hinter, write, node.a));
+    conditions_hint(hinter, write, node.a);
+    conditions_hint(hinter, write, node.b);
+    conditions_hint(hinter, write, node.c);
+}
+
 Id safety_hints(Survey *survey)
 {
     Outline *outline = &survey->outline;
     Hinter hinter = {.survey = survey};
     for (int i = 0; i < outline->writes.count; i++) {
         const Spot *write = outline->writes.at[i];
+        for (int j = 0; j < write->target->count; j++)
+            conditions_hint(&hinter, write, write->values[j]);
         for (int j = 0; j < write->loads.count; j++) {
             Id indices = ir_get(outline->ir, write->loads.at[j]).b;
             Id image = spelled(&hinter, write, indices);

@@ -7,7 +7,11 @@
 /* Adds a claim to the survey's `selectors` for each input that a gather is indexed by. */
 void selectors_find(Survey *survey, Pool *kept);
 
-/* What a load reads, at these indices in place of its own. `source` is NULL for an input. */
+/* Whether it holds an OP_TENSOR. */
+bool expression_reads(const Ir *ir, Id id);
+
+/* What a load reads, at these indices in place of its own: a scalar, if that is all the buffer holds. `source`
+ * is NULL for an input. */
 Id load_as_tensor(Survey *survey, const Supply *source, Node load, Id indices);
 
 /* [hint] */

@@ -141,13 +141,6 @@ static Id closed(const Closing *closing, Id id)
     return ir_make(outline->ir, node);
 }
 
-static bool reads_data(const Ir *ir, Id id)
-{
-    Node node = ir_get(ir, id);
-    return id != NIL && (node.op == OP_TENSOR || reads_data(ir, node.a) || reads_data(ir, node.b) ||
-                         reads_data(ir, node.c));
-}
-
 /* `one` where the condition holds, and else `other`, with the choice as far down as they are alike. */
 static Id either(Outline *outline, Term *condition, Id one, Id other)
 {
@@ -156,8 +149,8 @@ static Id either(Outline *outline, Term *condition, Id one, Id other)
         return one;
     Node node = ir_get(ir, one);
     Node rival = ir_get(ir, other);
-    bool is_index = node.op != OP_CONS && dtype_is_integer((Dtype)node.type) && !reads_data(ir, one) &&
-                    !reads_data(ir, other);
+    bool is_index = node.op != OP_CONS && dtype_is_integer((Dtype)node.type) && !expression_reads(ir, one) &&
+                    !expression_reads(ir, other);
     if (is_index || node.op != rival.op || node.type != rival.type || node.k != rival.k || node.a == NIL ||
         (node.op == OP_TENSOR && (node.a != rival.a || node.c != rival.c)))
         return ir_make(

@@ -191,6 +191,23 @@ static bool operator_is_harmless(Core core, Facts facts, Id id)
     return true;
 }
 
+/* A scalar that has the condition's value, or ERR. */
+/*@ requires Models(core.arena);
+    requires Usable(footing.facts);
+    assigns \nothing;
+    ensures same: \result != ERR ==> \forall Map e, State s; On(footing, e, s) ==>
+      Number(Data(id, e, s)) && Data(id, e, s) == Data(\result, e, s); */
+static Id condition_spelled(Core core, Footing footing, Id id)
+{
+    if (node_read(core.arena, id).op != OP_LOAD)
+        return value_is_number(core, footing.facts, id) ? id : ERR;
+    Id spelled = hint_for(core.arena, footing.hints, id);
+    if (!load_spells(core, footing, id, spelled) || !value_is_number(core, footing.facts, spelled))
+        return ERR;
+    //@ assert \forall Map e, State s; Data(id, e, s) == Index(id, e, s);
+    return spelled;
+}
+
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
     requires OpOf(id) == OP_IF_THEN_ELSE;
@@ -200,9 +217,12 @@ static bool operator_is_harmless(Core core, Facts facts, Id id)
 static bool choice_is_harmless(Core core, Footing footing, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    return depth > 0 && value_is_number(core, footing.facts, node.a) &&
-           value_is_harmless(core, footing_in_branch(core, footing, node.a, FORM_TRUE), node.b, depth - 1) &&
-           value_is_harmless(core, footing_in_branch(core, footing, node.a, FORM_FALSE), node.c, depth - 1);
+    Id condition = condition_spelled(core, footing, node.a);
+    return depth > 0 && condition != ERR &&
+           value_is_harmless(core, footing_in_branch(core, footing, condition, FORM_TRUE), node.b,
+                             depth - 1) &&
+           value_is_harmless(core, footing_in_branch(core, footing, condition, FORM_FALSE), node.c,
+                             depth - 1);
 }
 
 /*@ requires Models(core.arena);

@@ -156,7 +156,8 @@ static bool load_denotes(Core core, Facts facts, View view, Id i, Id j, int dept
 static bool copy_denotes(Core core, Facts facts, View view, Id i, Id j, int depth)
 {
     Node original = node_read(core.arena, j);
-    if (depth <= 0 || original.op != OP_TENSOR || node_read(core.arena, original.d).op != OP_TENSOR ||
+    if (depth <= 0 || node_read(core.arena, original.d).op != OP_TENSOR ||
+        (original.op != OP_TENSOR && !value_is_number(core, facts, j)) ||
         !tensors_match(core, facts, original.d, j, depth))
         return false;
     /*@ assert \forall boolean checked, Map e; Holds(facts, e) ==>
@@ -203,7 +204,7 @@ static bool let_denotes(Core core, Facts facts, View view, Id i, Id j, int depth
     predicate SideDenotes(Facts facts, View view, boolean checked, integer condition, integer form,
                           integer i, integer j) = \forall Map e, State s, Tuple index;
       Holds(facts, e) && Viewed(view, index, e, s) &&
-      (form == FORM_TRUE <==> V(condition, checked, e, s) != 0) &&
+      (form == FORM_TRUE <==> V(condition, checked, e, Faulted) != 0) &&
       V(i, checked, e, s) != Fault ==> V(i, checked, e, s) == V(j, checked, e, Faulted);
 */
 
@@ -224,8 +225,8 @@ static bool side_denotes(Core core, Facts facts, View view, bool checked, Id con
 /@ requires Means(i) && Means(j) && OpOf(i) == OP_IF_THEN_ELSE && OpOf(j) == OP_IF_THEN_ELSE;
    assigns \nothing;
    ensures \forall boolean checked; Denotes(facts, view, checked, A(i), A(j)) &&
-     SideDenotes(facts, view, checked, A(i), FORM_TRUE, B(i), B(j)) &&
-     SideDenotes(facts, view, checked, A(i), FORM_FALSE, C(i), C(j)) ==>
+     SideDenotes(facts, view, checked, A(j), FORM_TRUE, B(i), B(j)) &&
+     SideDenotes(facts, view, checked, A(j), FORM_FALSE, C(i), C(j)) ==>
        Denotes(facts, view, checked, i, j); @/
 void sides_denote(Facts facts, View view, Id i, Id j)
 {
@@ -245,8 +246,8 @@ static bool choice_denotes(Core core, Facts facts, View view, bool checked, Id i
     Node other = node_fields(core.arena, j);
     //@ ghost sides_denote(facts, view, i, j);
     return depth > 0 && value_denotes(core, facts, view, checked, one.a, other.a, depth - 1) &&
-           side_denotes(core, facts, view, checked, one.a, FORM_TRUE, one.b, other.b, depth - 1) &&
-           side_denotes(core, facts, view, checked, one.a, FORM_FALSE, one.c, other.c, depth - 1);
+           side_denotes(core, facts, view, checked, other.a, FORM_TRUE, one.b, other.b, depth - 1) &&
+           side_denotes(core, facts, view, checked, other.a, FORM_FALSE, one.c, other.c, depth - 1);
 }
 
 /*@ ghost

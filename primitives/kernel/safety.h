@@ -5,6 +5,7 @@
  * The plan is a list of hints (hints.h):
  *
  *   for an access's list of indices   the same list, with tensors in place of its loads
+ *   for a condition that is a load    the scalar that it gives (see reads.h)
  *   for the first part of a sequence  the lessons (walk.h) that those loads need of it */
 #ifndef PRIMITIVES_KERNEL_SAFETY_H
 #define PRIMITIVES_KERNEL_SAFETY_H
