@@ -141,6 +141,33 @@ static bool loop_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id old
     return true;
 }
 
+/*@ ghost
+/@ requires OpOf(i) == OP_BIND && OpOf(old) == OP_BIND && OlderParts(i);
+   requires Survives(inner, facts, A(i)) && Raceless(inner, l, C(i), C(old));
+   assigns \nothing;
+   ensures Raceless(facts, l, i, old); @/
+void bind_is_raceless(Facts facts, Facts inner, Lanes l, Id i, Id old)
+{
+}
+*/
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    requires OpOf(id) == OP_BIND && OpOf(old) == OP_BIND && OlderParts(id);
+    decreases depth;
+    assigns \nothing;
+    ensures race_free: \result ==> Raceless(facts, lanes, id, old); */
+static bool bind_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id old, int depth)
+{
+    Node bind = node_fields(core.arena, id);
+    Facts inner = facts_without(core, facts, bind.a);
+    if (depth <= 0 ||
+        !statement_is_race_free(core, inner, lanes, bind.c, node_fields(core.arena, old).c, depth - 1))
+        return false;
+    //@ ghost bind_is_raceless(facts, inner, lanes, id, old);
+    return true;
+}
+
 bool statement_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id old, int depth)
 {
     if (id == old)
@@ -158,8 +185,7 @@ bool statement_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id old, 
     case OP_IF:
         return statement_is_race_free(core, facts, lanes, node.b, was.b, rest) &&
                statement_is_race_free(core, facts, lanes, node.c, was.c, rest);
-    case OP_BIND:
-        return statement_is_race_free(core, facts_without(core, facts, node.a), lanes, node.c, was.c, rest);
+    case OP_BIND: return bind_is_race_free(core, facts, lanes, id, old, rest);
     case OP_ALLOCATE: return statement_is_race_free(core, facts, lanes, node.c, was.c, rest);
     case OP_FOR: return loop_is_race_free(core, facts, lanes, id, old, rest);
     case OP_BLOCK: return block_is_race_free(core, facts, lanes, id, old, rest);
