@@ -1,4 +1,5 @@
 #include "primitives/certify/selections.h"
+#include "proofs/terms/replace.h"
 #include "spec/signature.h"
 
 #include <string.h>
@@ -65,20 +66,22 @@ static const Spot *write_under(const Outline *outline, const Spot *spot, const T
     return NULL;
 }
 
-/* A supply reads only from statements before its own writes, so the recursion ends. */
 static Supply *supply_from(Survey *survey, Target *target, SpotList parts)
 {
     Outline *outline = &survey->outline;
     for (int i = 0; i < survey->supplies.count; i++) {
         Supply *known = survey->supplies.at[i];
-        if (known->target == target && known->parts.at[known->parts.count - 1] == parts.at[parts.count - 1])
-            return known;
+        if (known->target != target || known->parts.at[known->parts.count - 1] != parts.at[parts.count - 1])
+            continue;
+        if (known->own == NIL)
+            terms_give_up(outline->terms, "two buffers are computed from each other");
+        return known;
     }
     Supply *supply = NEW(outline->pool, Supply, 1);
     *supply = (Supply){target, parts, .lessons = NEW(outline->pool, Id, parts.count)};
+    PUSH(outline->pool, survey->supplies, supply);
     supply_chart(outline, supply);
     supply_define(survey, supply);
-    PUSH(outline->pool, survey->supplies, supply);
     return supply;
 }
 
@@ -101,11 +104,40 @@ static SpotList parts_before(Outline *outline, const Spot *spot, const Target *t
     return parts;
 }
 
+/* The outermost loop around the last part that the reduction began in or before, if a loop from there down has
+ * yet to finish it; else NULL. */
+static Spot *unfinished_loop(Outline *outline, SpotList parts, const Target *target)
+{
+    Terms *terms = outline->terms;
+    Spot *last = parts.at[parts.count - 1];
+    Term *offsets = spot_offsets(outline, last, write_under(outline, last, target));
+    Term *index = write_under(outline, last, target)->index;
+    Spot *outermost = NULL;
+    bool is_unfinished = false;
+    for (Spot *loop = last->parent; loop; loop = loop->parent) {
+        if (loop->kind != SPOT_LOOP || loop->counter == terms->zero)
+            continue;
+        bool decides_init = term_mentions(terms, offsets, TUPLE(terms, loop->counter));
+        bool follows_init = !spot_holds(loop, parts.at[0]);
+        outermost = decides_init || follows_init ? loop : outermost;
+        is_unfinished |=
+            decides_init || (follows_init && !term_mentions(terms, index, TUPLE(terms, loop->counter)));
+    }
+    return is_unfinished ? outermost : NULL;
+}
+
 Supply *supply_for_load(Survey *survey, const Spot *write, Id buffer)
 {
     Target *target = outline_target(&survey->outline, buffer);
     SpotList parts = target ? parts_before(&survey->outline, write, target) : (SpotList){0};
-    return parts.count > 0 ? supply_from(survey, target, parts) : NULL;
+    if (parts.count == 0)
+        return NULL;
+    Spot *loop = unfinished_loop(&survey->outline, parts, target);
+    if (loop) {
+        parts = parts.count > 1 ? parts_before(&survey->outline, loop, target) : (SpotList){0};
+        PUSH(survey->outline.pool, parts, loop);
+    }
+    return supply_from(survey, target, parts);
 }
 
 static Id untouched_claim(Ir *ir, Id buffer)

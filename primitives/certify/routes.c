@@ -1,22 +1,9 @@
 /* The lessons of a supply: the way of one cell down to its stores. */
-#include "primitives/certify/supply.h"
+#include "primitives/certify/routes.h"
+
 #include "proofs/terms/replace.h"
 
-/* Both are NULL for the mark that says nothing. */
-typedef struct {
-    Term *steps, *floor;
-} Mark;
-
-typedef struct {
-    Survey *survey;
-    Outline *outline;
-    Supply *supply;
-    WriteSet earlier; /* the writes of the parts that other lessons are about */
-    WriteSet active;  /* the writes that may store to the cell */
-    Term *given;      /* the conditions of the cases around */
-} Trip;
-
-static Mark settled(const Trip *trip, Term *steps)
+Mark mark_settled(const Trip *trip, Term *steps)
 {
     return (Mark){steps, term_constant(trip->outline->terms, -1)};
 }
@@ -24,7 +11,7 @@ static Mark settled(const Trip *trip, Term *steps)
 /* With the floor of `earlier`, if that has one. */
 static Mark mark_at(const Trip *trip, Mark earlier, Term *steps)
 {
-    return earlier.floor ? (Mark){steps, earlier.floor} : settled(trip, steps);
+    return earlier.floor ? (Mark){steps, earlier.floor} : mark_settled(trip, steps);
 }
 
 static Id mark_node(const Trip *trip, Mark mark)
@@ -36,7 +23,7 @@ static Id mark_node(const Trip *trip, Mark mark)
                      NIL, NIL);
 }
 
-static Id route_node(const Trip *trip, RouteKind kind, Mark from, Mark to, Id argument, Id first, Id second)
+Id route_node(const Trip *trip, RouteKind kind, Mark from, Mark to, Id argument, Id first, Id second)
 {
     Ir *ir = trip->outline->ir;
     Id parts = ir_list(ir, (Id[]){first, second}, 2);
@@ -69,8 +56,6 @@ static Trip trip_without(Trip trip, WriteSet missed)
         trip.active &= writes_sharing(trip.supply, firsts & ~missed);
     return trip;
 }
-
-static Id route_through(Trip trip, Spot *spot, Mark from, Mark to);
 
 /* How many steps the first parts take. */
 static Term *steps_of_parts(Outline *outline, const Supply *supply, int count)
@@ -115,7 +100,7 @@ static Id carry_of(const Trip *trip, const Supply *source, int part, Spot *loop)
     Term *steps = steps_of_parts(outline, source, part);
     Id box = box_ranges(outline, supply_box(outline, source, writes, loop->parts.at[0]));
     Id claim = plan_node(outline->ir, CLAIM_PARTIAL, source->own, box, outline_index(outline, steps), NIL);
-    Id mark = mark_node(trip, settled(trip, steps));
+    Id mark = mark_node(trip, mark_settled(trip, steps));
     Id lesson = plan_node(outline->ir, 0, claim, plan_node(outline->ir, ROUTE_MISS, mark, mark, NIL, NIL),
                           source->own, NIL);
     Term *key = write_solve(outline, first_write(source, writes)->spot, loop, NULL).inverse.values->args[0];
@@ -148,26 +133,34 @@ static Term *first_step(const Trip *trip, Spot *loop)
     return inverse_carry(trip->outline->terms, &solution.inverse, leg_of(trip->supply, write)->position);
 }
 
-static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
+Id route_of_iterations(Trip trip, Spot *loop, Term *count, Mark from)
 {
     Outline *outline = trip.outline;
     Terms *terms = outline->terms;
     const Leg *leg = leg_of(trip.supply, loop);
     Spot *body = loop->parts.at[0];
-    if (leg->kind != ROUTE_EACH) {
-        from = leg->kind == ROUTE_LAST ? (Mark){0} : from;
-        return route_node(&trip, leg->kind, from, to,
-                          outline_index(outline, term_add(terms, loop->start, leg->key)),
-                          route_through(trip, body, from, to), carries_into(&trip, loop));
-    }
     Term *floor = from.floor ? from.floor : first_step(&trip, loop);
     from = mark_at(&trip, (Mark){NULL, floor}, leg->position);
     const Leg *inner = leg_of(trip.supply, body);
-    to = (Mark){term_add(terms, leg->position, term_mul(terms, loop->extent, inner->steps)), from.floor};
+    Mark to = {term_add(terms, leg->position, term_mul(terms, count, inner->steps)), from.floor};
     Mark before = {inner->position, from.floor};
     Mark after = {end_of(&trip, body), from.floor};
     return route_node(&trip, ROUTE_EACH, from, to, outline_index(outline, inner->steps),
                       route_through(trip, body, before, after), carries_into(&trip, loop));
+}
+
+static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
+{
+    Outline *outline = trip.outline;
+    const Leg *leg = leg_of(trip.supply, loop);
+    if (leg->kind == ROUTE_EACH)
+        return route_of_iterations(trip, loop, loop->extent, from);
+    from = leg->kind == ROUTE_LAST ? (Mark){0} : from;
+    Id recap = recap_of(&trip, loop);
+    return route_node(&trip, recap != NIL ? ROUTE_RECAP : leg->kind, from, to,
+                      outline_index(outline, term_add(outline->terms, loop->start, leg->key)),
+                      route_through(trip, loop->parts.at[0], from, to),
+                      recap != NIL ? recap : carries_into(&trip, loop));
 }
 
 static Id route_of_block(Trip trip, Spot *block, Mark from, Mark to)
@@ -177,9 +170,9 @@ static Id route_of_block(Trip trip, Spot *block, Mark from, Mark to)
     Spot *body = block->parts.at[1];
     if (!active_under(&trip, init))
         return route_node(&trip, ROUTE_BLOCK, from, to, NIL, NIL, route_through(trip, body, from, to));
-    Mark started = settled(&trip, leg_of(trip.supply, block)->position);
+    Mark started = mark_settled(&trip, leg_of(trip.supply, block)->position);
     Term *later = from.steps ? term_lt(outline->terms, from.floor, from.steps) : outline->terms->zero;
-    Id first = route_through(trip, init, (Mark){0}, settled(&trip, outline->terms->zero));
+    Id first = route_through(trip, init, (Mark){0}, mark_settled(&trip, outline->terms->zero));
     return route_node(&trip, ROUTE_BLOCK, from, to, outline_condition(outline, later), first,
                       route_through(trip, body, started, to));
 }
@@ -247,17 +240,18 @@ static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
     }
     Mark between = !here ? from : !later ? to : mark_at(&trip, from, end_of(&trip, part));
     Id first = route_through(trip, part, from, between);
-    return route_node(&trip, ROUTE_SEQUENCE, from, to,
-                      part_lessons(trip.survey, sources_of(&trip, later), part), first,
-                      route_of_parts(trip, sequence, at + 1, between, to));
+    return route_node(
+        &trip, ROUTE_SEQUENCE, from, to,
+        lessons_in_recap(&trip, sequence, at, part_lessons(trip.survey, sources_of(&trip, later), part)),
+        first, route_of_parts(trip, sequence, at + 1, between, to));
 }
 
 static Id route_of_write(Trip trip, Spot *write, Mark from)
 {
     const Leg *leg = leg_of(trip.supply, write);
     if (!(leg->writes & trip.supply->steps))
-        return route_node(&trip, ROUTE_STORE, (Mark){0}, settled(&trip, trip.outline->terms->zero), NIL, NIL,
-                          NIL);
+        return route_node(&trip, ROUTE_STORE, (Mark){0}, mark_settled(&trip, trip.outline->terms->zero), NIL,
+                          NIL, NIL);
     return route_node(&trip, ROUTE_STORE, mark_at(&trip, from, leg->position),
                       mark_at(&trip, from, end_of(&trip, write)), NIL, NIL, NIL);
 }
@@ -287,7 +281,7 @@ static Term *open_condition(const Trip *trip, Spot *spot)
     return open;
 }
 
-static Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
+Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
 {
     if (!active_under(&trip, spot))
         return route_node(&trip, ROUTE_MISS, from, to, NIL, NIL, NIL);
@@ -310,9 +304,9 @@ static Id route_of_lesson(Trip trip, int at)
     Supply *supply = trip.supply;
     Spot *part = supply->parts.at[at];
     WriteSet sharing = writes_sharing(supply, trip.active);
-    Mark known = settled(&trip, steps_of_parts(trip.outline, supply, at));
+    Mark known = mark_settled(&trip, steps_of_parts(trip.outline, supply, at));
     Mark from = (trip.earlier & sharing) || supply->continues ? known : (Mark){0};
-    Mark to = settled(&trip, steps_of_parts(trip.outline, supply, at + 1));
+    Mark to = mark_settled(&trip, steps_of_parts(trip.outline, supply, at + 1));
     Term *reaches = trip.earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
     Id route = route_through(trip_where(trip, reaches), part, from, to);
     /* These two have marks of their own, and a lesson must end at `to`. */
@@ -324,17 +318,38 @@ static Id route_of_lesson(Trip trip, int at)
 }
 
 /* Each cell of the box is to get a first value, so what those stores need is not in doubt. */
-static void find_doubts(Trip trip, Box box, WriteSet firsts)
+static void find_doubts(Trip trip, WriteSet firsts)
 {
     Outline *outline = trip.outline;
     Terms *terms = outline->terms;
     Term *given = trip.supply->continues ? terms->one : terms->zero;
     FOR_EACH_WRITE (write, trip.supply, trip.supply->steps ? firsts : 0)
         given = term_or(terms, given, write_solve(outline, write->spot, write->part, NULL).reaches);
-    given = term_and(terms, given, box_holds_cell(outline, box, trip.supply->target));
+    given = term_and(terms, given, box_holds_cell(outline, trip.box, trip.supply->target));
     FOR_EACH_WRITE (write, trip.supply, trip.active & trip.supply->steps ? trip.active : 0)
         write->doubt = outline_unproved(outline, given,
                                         write_solve(outline, write->spot, write->part, trip.supply).reaches);
+}
+
+static Box box_of_part(const Trip *trip, int part)
+{
+    const Supply *supply = trip->supply;
+    WriteSet so_far = trip->earlier | trip->active;
+    bool is_carried = supply->parts.at[part]->parent != supply->parts.at[0]->parent;
+    WriteSet bounding = supply->continues ? so_far : so_far & ~supply->steps;
+    return supply_box(trip->outline, supply, is_carried ? trip->active : bounding, NULL);
+}
+
+Trip trip_of_part(Survey *survey, Supply *supply, int part)
+{
+    Outline *outline = &survey->outline;
+    Trip trip = {
+        survey, outline, supply, 0, leg_of(supply, supply->parts.at[part])->writes, outline->terms->one, {0}};
+    for (int i = 0; i < part; i++)
+        trip.earlier |= leg_of(supply, supply->parts.at[i])->writes;
+    trip.box = box_of_part(&trip, part);
+    find_doubts(trip, (trip.earlier | trip.active) & ~supply->steps);
+    return trip;
 }
 
 Id supply_lesson(Survey *survey, Supply *supply, int part)
@@ -342,21 +357,12 @@ Id supply_lesson(Survey *survey, Supply *supply, int part)
     Outline *outline = &survey->outline;
     if (supply->lessons[part] != NIL)
         return supply->lessons[part];
-    WriteSet here = leg_of(supply, supply->parts.at[part])->writes;
-    WriteSet earlier = 0;
-    for (int i = 0; i < part; i++)
-        earlier |= leg_of(supply, supply->parts.at[i])->writes;
-    WriteSet firsts = (earlier | here) & ~supply->steps;
-    bool is_carried = supply->parts.at[part]->parent != supply->parts.at[0]->parent;
-    WriteSet bounding = supply->continues ? earlier | here : firsts;
-    Box box = supply_box(outline, supply, is_carried ? here : bounding, NULL);
-    Trip trip = {survey, outline, supply, earlier, here, outline->terms->one};
-    find_doubts(trip, box, firsts);
+    Trip trip = trip_of_part(survey, supply, part);
     Id route = route_of_lesson(trip, part);
     bool is_final = part + 1 == supply->parts.count;
     Id claim = plan_node(
         outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
-        is_final ? supply->claimed.definition : supply->own, box_ranges(outline, box),
+        is_final ? supply->claimed.definition : supply->own, box_ranges(outline, trip.box),
         is_final ? NIL : outline_index(outline, steps_of_parts(trip.outline, supply, part + 1)), NIL);
     return supply->lessons[part] =
                plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);

@@ -35,7 +35,8 @@ typedef struct {
 
 struct Supply {
     Target *target;
-    SpotList parts; /* those that write the target; the last may be in loops that the first are before */
+    SpotList parts; /* those that write the target; the last may be in loops that the first are before,
+                     * or be the loop that a consumer is in too (see recaps.c) */
     ARRAY(Write) writes;
     bool continues; /* from what a parameter held at the start, so every write is a step */
     WriteSet steps; /* the writes that are steps */

@@ -21,10 +21,10 @@ typedef struct {
 */
 
 /* clang-format off */
-#define REDUCES(variant) \
+#define REDUCES(clause) \
     requires Models(core.arena); \
     requires Ready(goal.place); \
-    variant \
+    clause \
     assigns \nothing; \
     ensures ready: Ready(\result.place); \
     ensures reduces: Met(\result) ==> Takes(goal.place, goal.statement, goal.from, goal.to)

@@ -133,6 +133,16 @@ void one_iteration_keeps_pace(Place p, Known kept, Place inner, Pace g)
            Has(p.definition, g.to, index, Bind(e, A(g.loop), y), X(C(g.loop), Bind(e, A(g.loop), y), u)); @/
 }
 
+/@ requires g.width == ERR;
+   assigns \nothing;
+   ensures Resumes(p, g.loop, g.key, inner) ==> Enters(p, kept, inner, g); @/
+void resumption_enters(Place p, Known kept, Place inner, Pace g)
+{
+    /@ assert Resumes(p, g.loop, g.key, inner) ==> \forall Map e, State s, u, Tuple index;
+         Amid(p, kept, g.loop, index, e, s, Int(g.key, e), u) ==>
+           Here(inner, index, Bind(e, A(g.loop), Int(g.key, e)), u); @/
+}
+
 /@ requires g.width == ERR && Holding(p, g);
    assigns \nothing;
    ensures Spanned(p, g); @/
@@ -179,23 +189,42 @@ static bool others_miss(Core core, Place place, Facts all, Pace pace) /*@ ghost 
     return true;
 }
 
-Goal goal_in_one_iteration(Core core, Goal goal)
+/*@ requires Models(core.arena);
+    requires Ready(place) && Recalls(place, recap) && pace.width == ERR;
+    requires Steady(place, kept, pace.loop) && Holding(place, pace);
+    assigns \nothing;
+    ensures ready: Ready(\result);
+    ensures enters: \result.definition != ERR ==>
+      \result.definition == place.definition && Enters(place, kept, \result, pace); */
+static Place place_at_key(Core core, Place place, Known kept, Pace pace, Id carries, Recap recap)
+{
+    if (recap.loop != NIL) {
+        Place resumed = place_after_recap(core, place, pace.loop, pace.key, recap);
+        //@ ghost resumption_enters(place, kept, resumed, pace);
+        return resumed;
+    }
+    Place inner = {facts_in_loop(core, place.all, pace.loop),
+                   facts_in_binding(core, place.focus, node_fields(core.arena, pace.loop).a, pace.key),
+                   known_in_loop(core, place.all, place.known, kept, pace.loop, carries), place.definition};
+    //@ ghost iteration_enters(place, kept, inner, pace);
+    return inner;
+}
+
+Goal goal_in_one_iteration(Core core, Goal goal, Recap recap)
 {
     const Arena *arena = core.arena;
     Place place = goal.place;
     Node loop = node_fields(arena, goal.statement);
     Pace pace = {goal.statement, goal.from, goal.to, node_fields(arena, goal.route).c, ERR};
     Known kept = known_past(arena, place.known, loop.c);
-    Known known =
-        known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
-    Place inner = {facts_in_loop(core, place.all, pace.loop),
-                   facts_in_binding(core, place.focus, loop.a, pace.key), known, place.definition};
     if (!loop_is_steady(core, place, pace.loop) /*@ ghost (kept) */ ||
         !mark_lacks(arena, place.definition, pace.from, loop.a) ||
         !mark_lacks(arena, place.definition, pace.to, loop.a) || !loop_holds_key(core, place, pace) ||
-        !others_miss(core, place, inner.all, pace) /*@ ghost (kept) */)
+        !others_miss(core, place, facts_in_loop(core, place.all, pace.loop), pace) /*@ ghost (kept) */)
         return goal_failed(goal);
-    //@ ghost iteration_enters(place, kept, inner, pace);
+    Place inner = place_at_key(core, place, kept, pace, route_part(arena, goal.route, 1), recap);
+    if (inner.definition == ERR)
+        return goal_failed(goal);
     //@ ghost one_iteration_keeps_pace(place, kept, inner, pace);
     //@ ghost key_spans(place, pace);
     //@ ghost loop_is_paced(place, kept, pace);

@@ -55,7 +55,7 @@ static Goal goal_in_part(Core core, Goal goal)
     switch (node_fields(core.arena, goal.route).k) {
     case ROUTE_BRANCH: return goal_in_branch(core, goal);
     case ROUTE_ONLY:
-    case ROUTE_LAST: return goal_in_one_iteration(core, goal);
+    case ROUTE_LAST: return goal_in_one_iteration(core, goal, (Recap){.loop = NIL});
     case ROUTE_EACH: return goal_in_each_iteration(core, goal);
     default: break;
     }
@@ -128,6 +128,17 @@ static Goal goal_in_body(Core core, Goal goal, int depth)
 }
 
 /*@ REDUCES(decreases depth;); */
+static Goal goal_after_recap(Core core, Goal goal, int depth)
+{
+    Node plan = node_fields(core.arena, route_part(core.arena, goal.route, 1));
+    if (depth <= 0)
+        return goal_failed(goal);
+    Recap recap = {plan.a,
+                   statement_teaches(core, goal.place.focus, goal.place.known, plan.a, plan.b, depth - 1)};
+    return goal_in_one_iteration(core, goal, recap);
+}
+
+/*@ REDUCES(decreases depth;); */
 static Goal goal_reduced(Core core, Goal goal, int depth)
 {
     int64_t kind = node_fields(core.arena, goal.route).k;
@@ -136,6 +147,7 @@ static Goal goal_reduced(Core core, Goal goal, int depth)
     switch (kind) {
     case ROUTE_CASES: return goal_in_other_case(core, goal, depth - 1);
     case ROUTE_SEQUENCE: return goal_in_rest(core, goal, depth - 1);
+    case ROUTE_RECAP: return goal_after_recap(core, goal, depth - 1);
     case ROUTE_BLOCK: return goal_in_body(core, goal, depth - 1);
     default: break;
     }

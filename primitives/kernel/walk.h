@@ -34,6 +34,9 @@ typedef enum {
     /* A loop from 0 with a step of 1, each iteration of which takes c steps. One route, for the body. If the
      * mark before is at n, its marks are at n + x * c and c more. All four marks have one node as floor. */
     ROUTE_EACH,
+    /* As ROUTE_LAST, but after the body's route comes a node with a, the loop of the earlier iterations, and b, its
+     * lessons. From here on, lessons are only asked to hold within the focus. See recaps.h. */
+    ROUTE_RECAP,
     /* A block whose predicate holds throughout the focus, and that matches no buffer. Two routes: for T.init,
      * which is focused on the instances that run it, and for the body. Where the condition c is 0, T.init must
      * run; elsewhere the mark before must entail the one at which the body's starts. c is NIL, which holds, if
