@@ -118,8 +118,13 @@ static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
         return ir_make(s->ir, plan);
     plan.b = plan.a;
     Cell source = reduction_under(j, &plan.b);
-    if (!source.outlay)
-        return ERR;
+    if (!source.outlay) {
+        Node member = member_at(own->fields, buffer != own->fields.one.a);
+        plan.k = RESTATE_OVERWRITTEN;
+        plan.b = ir_make(s->ir, (Node){OP_IF_THEN_ELSE, ir_get(s->ir, buffer).type, own->fields.guard,
+                                       member.c, .c = member.b});
+        return ir_make(s->ir, plan);
+    }
     Renumberer r = {s, j->first_new};
     Id term = term_of(s, member_at(own->fields, buffer != own->fields.one.a));
     Cell third = reduction_read(j, unfolded(s, term));

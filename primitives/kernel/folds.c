@@ -3,6 +3,7 @@
 #include "primitives/kernel/accesses.h"
 #include "primitives/kernel/lockstep.h"
 #include "primitives/kernel/loops.h"
+#include "primitives/kernel/overwrites.h"
 #include "primitives/kernel/partials.h"
 
 /* A member of `own`, and the fields of its restatement. */
@@ -207,6 +208,8 @@ static Id member_value(Core core, Facts facts, Task task, Id target)
             return ERR;
         return task.buffer == d.one.a ? d.one.b : d.other.b;
     }
+    if (task.kind == RESTATE_OVERWRITTEN)
+        return member_overwrites(core, facts, task.own, task.buffer, target) ? target : ERR;
     Node node = node_fields(core.arena, target);
     if (node.op == OP_TENSOR)
         return member_gives_tensor(core, facts, task, target) ? target : ERR;

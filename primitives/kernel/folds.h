@@ -19,6 +19,8 @@
 typedef enum {
     /* `own` takes no steps, and its first value unfolds as the reference does. No target or renumbering. */
     RESTATE_PLAIN,
+    /* `own` takes one step, and the target is the choice that overwrites.h describes. No renumbering. */
+    RESTATE_OVERWRITTEN,
     /* The renumbering keeps the order, and the values may be any expressions. The two definitions have as many
      * members, in one order, and the same variables for their values so far. */
     RESTATE_IN_ORDER,
