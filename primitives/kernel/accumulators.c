@@ -262,14 +262,6 @@ static bool statement_lets_two(const Arena *arena, Id id)
            node_read(arena, inner.c).op == OP_SEQUENCE && value_lacks(arena, inner.b, outer.a, SCAN_DEPTH);
 }
 
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures variable: \result ==> \forall Map e, State s; Data(id, e, s) == Get(e, id); */
-static bool value_is_variable(const Arena *arena, Id id)
-{
-    return node_read(arena, id).op == OP_VAR;
-}
-
 /* Under both lets, the statement stores the variable to the cell. */
 /*@ requires Models(core.arena);
     assigns \nothing;

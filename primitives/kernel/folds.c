@@ -1,7 +1,7 @@
 #include "primitives/kernel/folds.h"
 
 #include "primitives/kernel/accesses.h"
-#include "primitives/kernel/lockstep.h"
+#include "primitives/kernel/contests.h"
 #include "primitives/kernel/loops.h"
 #include "primitives/kernel/overwrites.h"
 #include "primitives/kernel/partials.h"
@@ -71,11 +71,12 @@ static Facts facts_in_source(Core core, Facts facts, Id own, Id read)
     requires Describes(task.own, task.buffer) && Describes(source, buffer);
     assigns \nothing;
     ensures coincide: \result ==> Coincide(facts, task.own, task.buffer, source, buffer); */
-static bool members_keep_step(Core core, Facts facts, Task task, Id source, Id buffer)
+static bool members_end_level(Core core, Facts facts, Task task, Id source, Id buffer)
 {
     bool is_first = task.buffer == definition_read(core.arena, task.own).one.a;
     return is_first == (buffer == definition_read(core.arena, source).one.a) &&
-           definitions_keep_step(core, facts, task.own, source, task.renumbering, task.origin);
+           (definitions_keep_step(core, facts, task.own, source, task.renumbering, task.origin) ||
+            definitions_pick_alike(core, facts, task.own, source, task.renumbering, task.origin));
 }
 
 /* The value from which the source's terms give own's member, or ERR. */
@@ -119,7 +120,7 @@ static bool member_gives_tensor(Core core, Facts facts, Task task, Id read)
     Facts inner = facts_in_source(core, facts, task.own, read);
     if (inner.count < 0)
         return false;
-    return task.kind == RESTATE_IN_ORDER ? members_keep_step(core, inner, task, node.c, node.a)
+    return task.kind == RESTATE_IN_ORDER ? members_end_level(core, inner, task, node.c, node.a)
                                          : members_regroup(core, inner, task, node.c, node.a);
 }
 

@@ -22,7 +22,8 @@ typedef enum {
     /* `own` takes one step, and the target is the choice that overwrites.h describes. No renumbering. */
     RESTATE_OVERWRITTEN,
     /* The renumbering keeps the order, and the values may be any expressions. The two definitions have as many
-     * members, in one order, and the same variables for their values so far. */
+     * members, in one order, and the same variables for their values so far. A pair that keeps the best
+     * score and breaks ties by an index (see rounds.h) may take its steps in any order. */
     RESTATE_IN_ORDER,
     /* Both next values are `so_far OP term` or `term OP so_far`, for one associative and commutative operator,
      * and no term mentions a value so far. Steps of `own` where the condition is 0 are not renumbered: their

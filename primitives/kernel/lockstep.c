@@ -27,11 +27,6 @@ typedef struct {
     predicate Retraces(Facts facts, Couple c) =
       \forall Map e, integer n, k; Holds(facts, e) && Aligned(c, e, n, k) ==> Precedes(c, e, n, k);
 
-    predicate Skip(integer t, Tuple i, integer n) =
-      Version(t, A(One(t)), i, n + 1) == Version(t, A(One(t)), i, n) &&
-      Version(t, A(Other(t)), i, n + 1) == Version(t, A(Other(t)), i, n);
-    predicate Skips(Facts facts, integer t, Steps s) = \forall Map e, Tuple i, integer n;
-      Holds(facts, e) && At(t, i, e) && 0 <= n < Int(s.count, e) && !Live(s, e, n) ==> Skip(t, i, n);
     predicate StartLevel(Facts facts, integer t, integer u) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==> Level(t, i, 0, u, j, 0);
     predicate StayLevel(Facts facts, Couple c) = \forall Map e, Tuple i, j, integer n, k;
@@ -76,20 +71,6 @@ void steps_retrace(Facts facts, Couple c)
          Holds(facts, e) && Aligned(c, e, n, k) && Live(c.own, e, n - 1) && Live(c.source, e, k - 1) ==>
            Ascend(c, e, n - 1, k - 1) &&
            Tick(c.own.clock, c.forth, e, n - 1) == k - 1 && Aligned(c, e, n - 1, k - 1); @/
-}
-
-/@ requires Follows(facts, t, s);
-   assigns \nothing;
-   ensures Skips(facts, t, s); @/
-void steps_skip(Facts facts, Id t, Steps s)
-{
-    /@ assert \forall Map f, Tuple i, integer n;
-         Visits(t, facts.fixed, i, f) && Get(f, Clock(t)) == n >= 0 && Int(A(C(t)), f) == 0 ==>
-           Unwinds(t, facts.fixed, n) && Skip(t, i, n); @/
-    /@ assert \forall Map e, Tuple i, integer n;
-         Holds(facts, e) && At(t, i, e) && 0 <= n < Int(s.count, e) && !Live(s, e, n) ==>
-           Visits(t, facts.fixed, i, e) && Visits(t, facts.fixed, i, Bind(e, Clock(t), n)) &&
-           Get(Bind(e, Clock(t), n), Clock(t)) == n && Skip(t, i, n); @/
 }
 
 /@ requires Skips(facts, c.u, c.source) && LevelUpTo(facts, c, bound);
@@ -198,60 +179,19 @@ void pairs_level(Facts facts, Facts paired, Couple c)
 }
 */
 
-/*@ logic Map Ticked(Couple c, Map e, integer n, integer k) = Bind(Bind(e, c.own.clock, n), c.source.clock, k);
-    predicate Later(Facts facts, Couple c) = \forall Map e;
-      Holds(facts, e) && Int(c.back, e) < Int(c.own.clock, e) ==> Int(c.source.clock, e) < Int(c.forth, e);
-    predicate Apart(Couple c) = \forall Map e, integer n, k; \let f = Ticked(c, e, n, k);
-      Int(c.own.clock, f) == n && Int(c.forth, f) == Tick(c.own.clock, c.forth, e, n) &&
-      Int(c.source.clock, f) == k && Int(c.back, f) == Tick(c.source.clock, c.back, e, k);
-*/
-
-/*@ ghost
-/@ requires AtStep(one, facts, c.own) && AtStep(both, one, c.source) && StepsLack(c.source, c.own.clock);
-   requires Apart(c) && Later(both, c);
-   assigns \nothing;
-   ensures Ascending(facts, c); @/
-void steps_ascend(Facts facts, Facts one, Facts both, Couple c)
-{
-    /@ assert \forall Map e, integer n, k; Holds(facts, e) && Live(c.own, e, n) && Live(c.source, e, k) ==>
-         Live(c.source, Bind(e, c.own.clock, n), k) && Holds(both, Ticked(c, e, n, k)) && Ascend(c, e, n, k); @/
-}
-*/
-
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    assigns \nothing;
-    ensures later: \result ==> Later(facts, c); */
-static bool step_is_later(Core core, Facts facts, Couple c)
-{
-    return value_is_number(core, facts, c.back) && value_is_number(core, facts, c.own.clock) &&
-           facts_imply(core, facts_comparing(core, facts, FORM_LESS, c.back, c.own.clock),
-                       (Formula){FORM_LESS, TYPE_VOID, c.source.clock, c.forth, NIL, NIL});
-}
-
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures apart: \result ==> Apart(c); */
-static bool clocks_are_apart(const Arena *arena, Couple c)
-{
-    return node_is_variable(arena, c.own.clock) && node_is_variable(arena, c.source.clock) &&
-           tick_lacks(arena, c.own.clock, c.own.clock, c.source.clock) &&
-           tick_lacks(arena, c.own.clock, c.forth, c.source.clock) &&
-           tick_lacks(arena, c.source.clock, c.back, c.own.clock);
-}
-
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
     ensures ascending: \result ==> Ascending(facts, c); */
 static bool renumbering_ascends(Core core, Facts facts, Couple c)
 {
-    Facts one = facts_at_step(core, facts, c.own);
-    Facts both = facts_at_step(core, one, c.source);
-    if (!steps_lack(core.arena, c.source, c.own.clock) || !clocks_are_apart(core.arena, c) ||
-        !step_is_later(core, both, c))
+    Link earlier = {true, c.back, c.own.clock};
+    Link sooner = {true, c.source.clock, c.forth};
+    if (!node_is_variable(core.arena, c.own.clock) || !node_is_variable(core.arena, c.source.clock) ||
+        !steps_link(core, facts, c.own, c.source, earlier, sooner))
         return false;
-    //@ ghost steps_ascend(facts, one, both, c);
+    /*@ assert \forall Map e, integer n, k;
+          Ascend(c, e, n, k) || !LinksAt(c.own, c.source, earlier, sooner, e, n, k); */
     return true;
 }
 

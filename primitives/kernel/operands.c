@@ -9,9 +9,7 @@ static bool type_is_integral(int type)
     return TYPE_BOOL <= type && type <= TYPE_UINT64;
 }
 
-/*@ assigns \nothing;
-    ensures arithmetical: \result <==> Arithmetical(type); */
-static bool type_is_arithmetical(int type)
+bool type_is_arithmetical(int type)
 {
     return TYPE_BOOL <= type && type <= TYPE_FLOAT4_E2M1FN;
 }
@@ -137,14 +135,12 @@ bool value_is_of_type(Core core, Facts facts, Id id, int type, int depth)
     return true;
 }
 
-/*@ predicate Applies(integer i, integer op, integer type) = \forall Map e;
-      Pure(i, e) == Operate(op, type, TypeOf(A(i)), 0, \false, Pure(A(i), e), Pure(B(i), e), 1);
-*/
+bool value_is_variable(const Arena *arena, Id id)
+{
+    return node_read(arena, id).op == OP_VAR;
+}
 
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures applies: \result ==> Applies(id, op, type); */
-static bool value_applies(const Arena *arena, Id id, int op, int type)
+bool value_applies(const Arena *arena, Id id, int op, int type)
 {
     Node node = node_read(arena, id);
     return OP_ADD <= op && op <= OP_CAST && node.op == op && node.type == type && node.k == 0 &&

@@ -12,11 +12,27 @@ enum { OPERAND_DEPTH = 64 };
     predicate Absorbs(Facts facts, integer op, integer type, integer i, integer j) =
       \forall Map e; Holds(facts, e) ==> Combine(op, type, Pure(i, e), Pure(j, e)) == Pure(i, e);
 
-    // The expression applies the operator to its two operands.
+    predicate Applies(integer i, integer op, integer type) = \forall Map e;
+      Pure(i, e) == Operate(op, type, TypeOf(A(i)), 0, \false, Pure(A(i), e), Pure(B(i), e), 1);
+    // The expression combines its two operands.
     predicate Joins(integer i, integer op, integer type) = \forall Map e;
       OfType(type, Pure(A(i), e)) && OfType(type, Pure(B(i), e)) ==>
         Pure(i, e) == Combine(op, type, Pure(A(i), e), Pure(B(i), e)) && OfType(type, Pure(i, e));
 */
+
+/*@ assigns \nothing;
+    ensures arithmetical: \result <==> Arithmetical(type); */
+bool type_is_arithmetical(int type);
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures variable: \result ==> \forall Map e, State s; Data(id, e, s) == Get(e, id); */
+bool value_is_variable(const Arena *arena, Id id);
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures applies: \result ==> Applies(id, op, type); */
+bool value_applies(const Arena *arena, Id id, int op, int type);
 
 /*@ requires Models(core.arena);
     requires Usable(facts);

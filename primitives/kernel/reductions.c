@@ -16,15 +16,13 @@
 */
 
 /*@ ghost
-/@ requires Describes(t, b) && StepsOf(s.steps, t) && Adds(facts, Member(t, b), s);
-   requires ValueLacks(s.term, D(One(t))) && ValueLacks(s.term, D(Other(t)));
+/@ requires Describes(t, b) && StepsOf(s.steps, t) && Adds(facts, Member(t, b), s) && Unprimed(t, s.term);
    assigns \nothing;
    ensures Accrues(facts, t, b, s); @/
 void term_accrues(Facts facts, Id t, Id b, Series s)
 {
     /@ assert \forall Map f, Tuple index, integer n;
          Get(Primed(t, index, n, f), D(Member(t, b))) == Version(t, b, index, n); @/
-    /@ assert \forall Map f, Tuple index, integer n; Pure(s.term, Primed(t, index, n, f)) == Pure(s.term, f); @/
 }
 
 /@ requires StepsOf(s.steps, t) && Leaves(t, facts.fixed, Clock(t)) && Unwinds(t, facts.fixed, n);
@@ -70,14 +68,6 @@ void operands_add(Facts facts, Id member, Series s)
 }
 */
 
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures variable: \result ==> \forall Map e; Pure(id, e) == Get(e, id); */
-static bool value_is_variable(const Arena *arena, Id id)
-{
-    return node_read(arena, id).op == OP_VAR;
-}
-
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -103,10 +93,8 @@ static bool member_adds(Core core, Facts facts, Id member, Series s)
     ensures sums: \result ==> Sums(facts, t, buffer, s); */
 static bool member_sums(Core core, Facts facts, Id t, Id buffer, Id member, Series s)
 {
-    Definition d = definition_read(core.arena, t);
     if (!definition_describes(core.arena, t, buffer) || !member_adds(core, facts, member, s) ||
-        !value_lacks(core.arena, s.term, d.one.d, SCAN_DEPTH) ||
-        !value_lacks(core.arena, s.term, d.other.d, SCAN_DEPTH) ||
+        !value_is_unprimed(core.arena, t, s.term) ||
         !value_is_of_type(core, facts, s.first, s.type, OPERAND_DEPTH))
         return false;
     //@ ghost term_accrues(facts, t, buffer, s);

@@ -1,27 +1,11 @@
 #include "primitives/kernel/regroup.h"
 
-/*@ predicate SameTerms(Facts facts, Series own, Steps steps, Series source, integer forth) =
-      \forall Map e, integer n; Holds(facts, e) && Live(steps, e, n) ==>
-        Term(own, e, n) == Term(source, e, Tick(steps.clock, forth, e, n));
-    predicate Pads(Facts facts, Series own, Steps kept) = \forall Map e, integer n;
+/*@ predicate Pads(Facts facts, Series own, Steps kept) = \forall Map e, integer n;
       Holds(facts, e) && Live(own.steps, e, n) && !Live(kept, e, n) ==>
         Combine(own.op, own.type, Pure(own.first, e), Term(own, e, n)) == Pure(own.first, e);
     predicate Narrows(Steps kept, Steps all) =
       kept.clock == all.clock && kept.count == all.count && kept.guard == all.guard && all.left == all.right;
 */
-
-/*@ requires Models(core.arena);
-    requires Usable(facts);
-    requires steps.clock == own.steps.clock;
-    assigns \nothing;
-    ensures same: \result ==> SameTerms(facts, own, steps, source, forth); */
-static bool terms_match(Core core, Facts facts, Series own, Steps steps, Series source, Id forth)
-{
-    return tick_lacks(core.arena, steps.clock, own.term, source.steps.clock) &&
-           tick_lacks(core.arena, source.steps.clock, source.term, steps.clock) &&
-           tensors_match(core, facts_at_pair(core, facts, steps, source.steps, forth), own.term, source.term,
-                         WALK_DEPTH);
-}
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
@@ -47,8 +31,9 @@ static bool series_pads(Core core, Facts facts, Series own, Steps kept)
 }
 
 /*@ ghost
-/@ requires Akin(own, source) && Counted(facts, source.steps.count);
-   requires Renumbers(facts, kept, source.steps, forth, back) && SameTerms(facts, own, kept, source, forth);
+/@ requires Akin(own, source) && Counted(facts, source.steps.count) && kept.clock == own.steps.clock;
+   requires Renumbers(facts, kept, source.steps, forth, back);
+   requires SameTicks(facts, kept, source.steps, forth, own.term, source.term);
    assigns \nothing;
    ensures \forall Map e, integer n; Holds(facts, e) && Live(kept, e, n) ==> Fill(own, source, back, e, n); @/
 void kept_steps_fill(Facts facts, Series own, Steps kept, Series source, Id forth, Id back)
@@ -73,7 +58,8 @@ void padding_fills(Facts facts, Series own, Steps kept, Series source, Id back)
 }
 
 /@ requires Comparable(facts, own, source) && Narrows(kept, own.steps) && Pads(facts, own, kept);
-   requires Renumbers(facts, kept, source.steps, forth, back) && SameTerms(facts, own, kept, source, forth);
+   requires Renumbers(facts, kept, source.steps, forth, back);
+   requires SameTicks(facts, kept, source.steps, forth, own.term, source.term);
    assigns \nothing;
    ensures Regroups(facts, own, source); @/
 void terms_permute(Facts facts, Series own, Steps kept, Series source, Id forth, Id back)
@@ -91,7 +77,8 @@ bool series_permutes(Core core, Facts facts, Series own, Series source, Id renum
     Steps kept = series_where(own, maps.c, NIL).steps;
     if (!steps_are_counted(core, facts, source.steps.count) ||
         !steps_renumber(core, facts, kept, source.steps, maps.a, maps.b) ||
-        !terms_match(core, facts, own, kept, source, maps.a) || !series_pads(core, facts, own, kept))
+        !ticks_match(core, facts, kept, source.steps, maps.a, own.term, source.term) ||
+        !series_pads(core, facts, own, kept))
         return false;
     //@ ghost terms_permute(facts, own, kept, source, maps.a, maps.b);
     return true;

@@ -133,3 +133,67 @@ bool steps_renumber(Core core, Facts facts, Steps own, Steps source, Id forth, I
            steps_return(core, facts, own, source, forth, back) && steps_map(core, facts, source, own, back) &&
            steps_return(core, facts, source, own, back, forth);
 }
+
+bool ticks_match(Core core, Facts facts, Steps from, Steps to, Id there, Id i, Id j)
+{
+    return tick_lacks(core.arena, from.clock, i, to.clock) &&
+           tick_lacks(core.arena, to.clock, j, from.clock) &&
+           tensors_match(core, facts_at_pair(core, facts, from, to, there), i, j, WALK_DEPTH);
+}
+
+/*@ logic Map Ticked(Steps own, Steps source, Map e, integer n, integer k) =
+      Bind(Bind(e, own.clock, n), source.clock, k);
+    predicate Sided(Steps own, Steps source, Link link) = \forall Map e, integer n, k;
+      Int(link.own, Ticked(own, source, e, n, k)) == Tick(own.clock, link.own, e, n) &&
+      Int(link.source, Ticked(own, source, e, n, k)) == Tick(source.clock, link.source, e, k);
+    predicate LinkFollows(Facts facts, Link given, Link goal) = \forall Map e;
+      Holds(facts, e) && Linked(given, Int(given.source, e), Int(given.own, e)) ==>
+        Linked(goal, Int(goal.source, e), Int(goal.own, e));
+*/
+
+/*@ ghost
+/@ requires AtStep(one, facts, own) && AtStep(both, one, source) && StepsLack(source, own.clock);
+   requires Sided(own, source, given) && Sided(own, source, goal) && LinkFollows(both, given, goal);
+   assigns \nothing;
+   ensures Links(facts, own, source, given, goal); @/
+void links_follow(Facts facts, Facts one, Facts both, Steps own, Steps source, Link given, Link goal)
+{
+    /@ assert \forall Map e, integer n, k; Holds(facts, e) && Live(own, e, n) && Live(source, e, k) ==>
+         Live(source, Bind(e, own.clock, n), k) && Holds(both, Ticked(own, source, e, n, k)) &&
+         LinksAt(own, source, given, goal, e, n, k); @/
+}
+*/
+
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures sided: \result ==> Sided(own, source, link); */
+static bool link_is_sided(const Arena *arena, Steps own, Steps source, Link link)
+{
+    return tick_lacks(arena, own.clock, link.own, source.clock) &&
+           tick_lacks(arena, source.clock, link.source, own.clock);
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures follows: \result ==> LinkFollows(facts, given, goal); */
+static bool link_follows(Core core, Facts facts, Link given, Link goal)
+{
+    if (!value_is_number(core, facts, given.source) || !value_is_number(core, facts, given.own))
+        return false;
+    Facts linked = given.is_less ? facts_comparing(core, facts, FORM_LESS, given.source, given.own)
+                                 : facts_equating(core, facts, given.source, given.own);
+    int form = goal.is_less ? FORM_LESS : FORM_EQUAL;
+    return facts_imply(core, linked, (Formula){form, TYPE_VOID, goal.source, goal.own, NIL, NIL});
+}
+
+bool steps_link(Core core, Facts facts, Steps own, Steps source, Link given, Link goal)
+{
+    Facts one = facts_at_step(core, facts, own);
+    Facts both = facts_at_step(core, one, source);
+    if (!steps_lack(core.arena, source, own.clock) || !link_is_sided(core.arena, own, source, given) ||
+        !link_is_sided(core.arena, own, source, goal) || !link_follows(core, both, given, goal))
+        return false;
+    //@ ghost links_follow(facts, one, both, own, source, given, goal);
+    return true;
+}

@@ -10,6 +10,12 @@ typedef struct {
     Id left, right; /* only the steps at which these are equal count; NIL and NIL for all */
 } Steps;
 
+/* An expression of the source's step equals one of own's, or is less than it. */
+typedef struct {
+    bool is_less;
+    Id source, own;
+} Link;
+
 /*@ logic integer Tick(integer clock, integer i, Map e, integer n) = Int(i, Bind(e, clock, n));
     logic boolean Live(Steps s, Map e, integer n) =
       0 <= n < Int(s.count, e) && Tick(s.clock, s.guard, e, n) != 0 &&
@@ -39,6 +45,16 @@ typedef struct {
     predicate Renumbers(Facts facts, Steps own, Steps source, integer forth, integer back) =
       Maps(facts, own, source, forth) && Returns(facts, own, source, forth, back) &&
       Maps(facts, source, own, back) && Returns(facts, source, own, back, forth);
+    predicate SameTicks(Facts facts, Steps from, Steps to, integer there, integer i, integer j) =
+      \forall Map e, integer n; Holds(facts, e) && Live(from, e, n) ==>
+        Pure(i, Bind(e, from.clock, n)) == Pure(j, Bind(e, to.clock, Tick(from.clock, there, e, n)));
+
+    predicate Linked(Link link, integer x, integer y) = link.is_less != 0 ? x < y : x == y;
+    predicate LinksAt(Steps own, Steps source, Link given, Link goal, Map e, integer n, integer k) =
+      Linked(given, Tick(source.clock, given.source, e, k), Tick(own.clock, given.own, e, n)) ==>
+        Linked(goal, Tick(source.clock, goal.source, e, k), Tick(own.clock, goal.own, e, n));
+    predicate Links(Facts facts, Steps own, Steps source, Link given, Link goal) = \forall Map e, integer n, k;
+      Holds(facts, e) && Live(own, e, n) && Live(source, e, k) ==> LinksAt(own, source, given, goal, e, n, k);
 */
 
 /*@ requires Models(core.arena);
@@ -82,5 +98,18 @@ bool steps_map(Core core, Facts facts, Steps from, Steps to, Id there);
     assigns \nothing;
     ensures renumbers: \result ==> Renumbers(facts, own, source, forth, back); */
 bool steps_renumber(Core core, Facts facts, Steps own, Steps source, Id forth, Id back);
+
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures same: \result ==> SameTicks(facts, from, to, there, i, j); */
+bool ticks_match(Core core, Facts facts, Steps from, Steps to, Id there, Id i, Id j);
+
+/* Whether one link implies the other, for any two live steps. */
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures links: \result ==> Links(facts, own, source, given, goal); */
+bool steps_link(Core core, Facts facts, Steps own, Steps source, Link given, Link goal);
 
 #endif

@@ -12,6 +12,12 @@ bool variable_leaves(const Arena *arena, Id t, Id fixed, Id variable)
     return variable >= fixed && cell_lacks(arena, t, variable);
 }
 
+bool value_is_unprimed(const Arena *arena, Id t, Id id)
+{
+    Definition d = definition_read(arena, t);
+    return value_lacks(arena, id, d.one.d, SCAN_DEPTH) && value_lacks(arena, id, d.other.d, SCAN_DEPTH);
+}
+
 /*@ predicate Primes(integer t, integer fixed) = \forall Map e, Tuple index, integer b, n;
       Visits(t, fixed, index, e) && Get(e, Clock(t)) == n ==>
         Pure(C(Member(t, b)), Primed(t, index, n, e)) ==
@@ -38,6 +44,17 @@ void values_prime(Id t, Id fixed)
    ensures \forall integer n; Unwinds(t, fixed, n); @/
 void steps_unwind(Id t, Id fixed)
 {
+}
+
+void steps_skip(Facts facts, Id t, Steps s)
+{
+    /@ assert \forall Map f, Tuple i, integer n;
+         Visits(t, facts.fixed, i, f) && Get(f, Clock(t)) == n >= 0 && Int(A(C(t)), f) == 0 ==>
+           Unwinds(t, facts.fixed, n) && Skip(t, i, n); @/
+    /@ assert \forall Map e, Tuple i, integer n;
+         Holds(facts, e) && At(t, i, e) && 0 <= n < Int(s.count, e) && !Live(s, e, n) ==>
+           Visits(t, facts.fixed, i, e) && Visits(t, facts.fixed, i, Bind(e, Clock(t), n)) &&
+           Get(Bind(e, Clock(t), n), Clock(t)) == n && Skip(t, i, n); @/
 }
 */
 

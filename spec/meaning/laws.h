@@ -3,7 +3,8 @@
  * interpreter, and tests/proofs/examples.h derives those of the other integer operators.
  *
  * They have a model. Let every integer but Undefined and Fault be the code of one float, and let Combine be the
- * operator, once each operand that is not OfType is replaced by Fault. */
+ * operator, once each operand that is not OfType is replaced by Fault. Let Outranks be > for OP_GT and
+ * otherwise <, with Undefined and Fault placed anywhere in the order. */
 #ifndef SPEC_MEANING_LAWS_H
 #define SPEC_MEANING_LAWS_H
 #include "spec/meaning/tensors.h"
@@ -12,6 +13,7 @@
 
 /*@ axiomatic Reducers {
       logic integer Combine(integer op, integer t, integer x, integer y);
+      logic boolean Outranks(integer op, integer t, integer x, integer y);
     }
 
     predicate OfType(integer t, integer x) = !Integral(t) || Fits(t, x) || x == Undefined || x == Fault;
@@ -42,6 +44,16 @@
       Operate(OP_MUL, t, t, 0, \false, ZeroOf(t), ZeroOf(t), 1) == ZeroOf(t) &&
       Operate(OP_CAST, t, source, 0, \false, ZeroOf(source), 1, 1) == ZeroOf(t);
 
+    // [float] Numbers and infinities are in one strict order, which < and > follow.
+    logic integer Compared(integer op, integer t, integer x, integer y) =
+      x == Fault || y == Fault ? Fault : x == Undefined || y == Undefined ? Undefined :
+      (op == OP_EQ ? x == y : Outranks(op, t, x, y)) ? 1 : 0;
+    predicate ComparesBy(integer op, integer t) = Arithmetical(t) && (op == OP_EQ || op == OP_LT || op == OP_GT) ==>
+      \forall integer x, y; Operate(op, TYPE_BOOL, t, 0, \false, x, y, 1) == Compared(op, t, x, y);
+    predicate RanksAll(integer op, integer t) =
+      (\forall integer x, y; Outranks(op, t, x, y) <==> x != y && !Outranks(op, t, y, x)) &&
+      \forall integer x, y, z; Outranks(op, t, x, y) && Outranks(op, t, y, z) ==> Outranks(op, t, x, z);
+
     // [integer] An operator gives a value of its type. [result] An input holds values of its type.
     predicate StaysInType(integer op, integer t) = OP_ADD <= op <= OP_CAST && op != OP_AND && op != OP_OR ==>
       \forall integer source, k, x, y, z; OfType(t, Operate(op, t, source, k, \false, x, y, z));
@@ -52,6 +64,7 @@
       (\forall integer op, t; Combines(op, t)) && (\forall integer op, t; Symmetric(op, t)) &&
       (\forall integer op, t; Exchanges(op, t)) && (\forall integer op, t; HasNeutral(op, t)) &&
       (\forall integer t, source; KeepsZero(t, source)) && (\forall integer op, t; StaysInType(op, t)) &&
+      (\forall integer op, t; ComparesBy(op, t)) && (\forall integer op, t; RanksAll(op, t)) &&
       \forall integer b; StartsInType(b);
 */
 

@@ -154,6 +154,33 @@ static void products_and_casts_keep_zero(void **state)
     }
 }
 
+static bool compares(World *world, Op op, Dtype type, Value x, Value y)
+{
+    return apply_from(world, op, TYPE_BOOL, type, x, y).m == 1;
+}
+
+static bool is_strict_order(World *world, Op op, Dtype type, const Value *v)
+{
+    if (!value_is_defined(v[0]) || !value_is_defined(v[1]))
+        return !value_is_defined(apply_from(world, op, TYPE_BOOL, type, v[0], v[1])) &&
+               !value_is_defined(apply_from(world, OP_EQ, TYPE_BOOL, type, v[0], v[1]));
+    bool differ = values_differ(world->numbers, v[0], v[1]);
+    bool outranks = compares(world, op, type, v[0], v[1]);
+    bool has_chain = outranks && value_is_defined(v[2]) && compares(world, op, type, v[1], v[2]);
+    return compares(world, OP_EQ, type, v[0], v[1]) == !differ &&
+           outranks == (differ && !compares(world, op, type, v[1], v[0])) &&
+           (!has_chain || compares(world, op, type, v[0], v[2]));
+}
+
+static void comparisons_rank_all_values(void **state)
+{
+    for (Dtype type = TYPE_BOOL; type <= (Dtype)LAST_TYPE; type++) {
+        assert_true(law_holds(*state, is_strict_order, OP_LT, type));
+        assert_true(law_holds(*state, is_strict_order, OP_GT, type));
+        assert_false(law_holds(*state, is_strict_order, OP_GE, type));
+    }
+}
+
 static void result_is_of_type(World *world, Op op, Dtype type, Dtype source)
 {
     for (int round = 0; round < ROUNDS; round++) {
@@ -186,6 +213,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(reducers_are_associative, world_make, world_free),
         cmocka_unit_test_setup_teardown(reducers_have_a_neutral_operand, world_make, world_free),
         cmocka_unit_test_setup_teardown(products_and_casts_keep_zero, world_make, world_free),
+        cmocka_unit_test_setup_teardown(comparisons_rank_all_values, world_make, world_free),
         cmocka_unit_test_setup_teardown(integer_results_stay_in_their_type, world_make, world_free)};
     cmocka_set_message_output(CM_OUTPUT_TAP);
     return cmocka_run_group_tests(tests, NULL, NULL);
