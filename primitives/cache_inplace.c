@@ -29,6 +29,6 @@ static void cache_inplace(Schedule *s)
     give_block(s, names[1]);
 }
 
-const Primitive cache_inplace_primitive = {
-    "cache_inplace",      "CacheInplace",     "block read_buffer_index storage_scope",
-    .run = cache_inplace, .gives_list = true, .rule = rule_dataflow};
+const Primitive cache_inplace_primitive = {"cache_inplace", "CacheInplace",
+                                           "block read_buffer_index storage_scope", .run = cache_inplace,
+                                           .gives_list = true};

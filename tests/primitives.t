@@ -12,6 +12,7 @@ from samples import files, function
 from tap import ROOT, answers, done, equal, ok
 
 FOLDER = ROOT / "tests" / "primitives"
+PROVED = set()  # the instructions of the traces that the kernel proves in full
 PROGRAMS = tomllib.loads((FOLDER / "programs.toml").read_text())
 
 
@@ -33,6 +34,8 @@ def check_accepted(case, name, side):
     before, trace = files(*texts(case, side))
     answer = answers("apply", before, trace, "--every-step", *options_of(case))[0]
     program = answer.get("program", "")
+    if answer.get("validated_steps") == []:
+        PROVED.update(re.findall(r"sch\.(\w+)", texts(case, side)[1]))
     Path("after.py").write_text(program)
     runs = answers("check", before, "after.py", "--method", "run")[0]
     ok(
@@ -72,4 +75,6 @@ tested = {condition for refusal in boundary_refusals() + ELSEWHERE for condition
 equal(sorted(CONDITIONS - tested), [], "every condition in the source has a case")
 manual = (ROOT / "docs" / "primitives.md").read_text()
 equal(sorted(c for c in CONDITIONS if f"`{c.split('.')[1]}`" not in manual), [], "and is in the manual")
+sound = re.findall(r"\| `(\w+)` \| sound \|", (ROOT / "docs" / "soundness.md").read_text())
+equal(sorted(set(sound) - PROVED), [], "the entry function of each sound primitive accepts some case")
 done()
