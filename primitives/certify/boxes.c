@@ -268,6 +268,32 @@ Box target_box(Outline *outline, const Target *target)
     return box;
 }
 
+static Term *with_item(Terms *terms, const Term *tuple, int at, Term *item)
+{
+    Term **items = NEW(terms->pool, Term *, tuple->count);
+    for (int i = 0; i < tuple->count; i++)
+        items[i] = i == at ? item : tuple->args[i];
+    return term_tuple(terms, items, tuple->count);
+}
+
+Margins box_margins(Outline *outline, const Target *target, Box whole, Box inner)
+{
+    Terms *terms = outline->terms;
+    Margins margins = {0};
+    for (int i = 0; i < target->cell->count; i++) {
+        Term *cell = target->cell->args[i];
+        Term *below = term_min(terms, whole.hi->args[i], term_offset(terms, inner.lo->args[i], -1));
+        Term *above = term_max(terms, whole.lo->args[i], term_offset(terms, inner.hi->args[i], 1));
+        if (inner.lo->args[i] != whole.lo->args[i])
+            PUSH(outline->pool, margins,
+                 (Margin){{whole.lo, with_item(terms, whole.hi, i, below)}, term_le(terms, cell, below)});
+        if (inner.hi->args[i] != whole.hi->args[i])
+            PUSH(outline->pool, margins,
+                 (Margin){{with_item(terms, whole.lo, i, above), whole.hi}, term_le(terms, above, cell)});
+    }
+    return margins;
+}
+
 Term *box_holds_cell(Outline *outline, Box box, const Target *target)
 {
     return inside(&(Sweep){outline->terms, target->cell, box.lo->args, box.hi->args});

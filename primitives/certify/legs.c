@@ -44,8 +44,11 @@ static void compare_writes(Outline *outline, Supply *supply)
 {
     Write *writes = supply->writes.at;
     bool is_reduction = supply->writes.count == 2 && !writes[0].is_step && writes[1].is_step;
+    supply->overlays = supply->writes.count == 2 && !is_reduction && writes[0].spot->loads.count == 0 &&
+                       !is_in_init(&writes[0]) && !is_in_init(&writes[1]) &&
+                       !are_disjoint(outline, writes[0].spot, writes[1].spot);
     for (int i = 0; i < supply->writes.count; i++) {
-        for (int j = 0; j < i; j++)
+        for (int j = 0; j < i && !supply->overlays; j++)
             if (is_reduction || !are_disjoint(outline, writes[j].spot, writes[i].spot)) {
                 writes[i].shares |= write_bit(supply, &writes[j]);
                 writes[j].shares |= write_bit(supply, &writes[i]);

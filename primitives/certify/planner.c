@@ -174,7 +174,7 @@ static void plan_parameters(void *argument)
         Target *target = outline_target(outline, parameter);
         if (!target)
             continue;
-        Id lesson = supply_lesson(&job->survey, supply_from(&job->survey, target, body), 0);
+        Id lesson = ir_get(ir, supply_lessons(&job->survey, supply_from(&job->survey, target, body), 0)).a;
         if (lessons.count == 0 || lessons.at[lessons.count - 1] != lesson)
             PUSH(outline->pool, lessons, lesson);
         PUSH(outline->pool, finals, ir_get(ir, lesson).a);

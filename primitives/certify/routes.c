@@ -198,7 +198,8 @@ Id part_lessons(Survey *survey, SupplyList supplies, const Spot *part)
     for (int i = 0; i < supplies.count; i++)
         for (int j = 0; j < supplies.at[i]->parts.count; j++)
             if (supplies.at[i]->parts.at[j] == part)
-                PUSH(outline->pool, lessons, supply_lesson(survey, supplies.at[i], j));
+                FOR_EACH (lesson, outline->ir, supply_lessons(survey, supplies.at[i], j))
+                    PUSH(outline->pool, lessons, lesson);
     return ir_list(outline->ir, lessons.at, lessons.count);
 }
 
@@ -219,6 +220,23 @@ static Term *part_reaches(const Trip *trip, Spot *part)
     return any;
 }
 
+static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to);
+
+/* The fill is in the part at `at`, and matters only where the later write does not store. */
+static Id route_of_overlay(Trip trip, Spot *sequence, int at, Mark from, Mark to)
+{
+    const Write *fill = &trip.supply->writes.at[0], *cover = fill + 1;
+    Spot *part = cover->spot;
+    while (part->parent != sequence)
+        part = part->parent;
+    Term *covered = part_reaches(&trip, part);
+    Trip inside = trip_without(trip_where(trip, covered), write_bit(trip.supply, fill));
+    Trip outside = trip_without(trip, write_bit(trip.supply, cover));
+    Id first = route_of_parts(inside, sequence, at, (Mark){0}, to);
+    return route_node(&trip, ROUTE_CASES, from, to, outline_condition(trip.outline, covered), first,
+                      route_of_parts(outside, sequence, at, (Mark){0}, to));
+}
+
 /* The parts of a sequence from the one at `at` on. */
 static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
 {
@@ -230,6 +248,8 @@ static Id route_of_parts(Trip trip, Spot *sequence, int at, Mark from, Mark to)
     if (at + 1 == sequence->parts.count || !(here | later))
         return route_through(trip, part, from, to);
     WriteSet sharing = writes_sharing(trip.supply, here);
+    if (here && later && trip.supply->overlays)
+        return route_of_overlay(trip, sequence, at, from, to);
     if (here && (later & ~sharing)) {
         Term *reaches = part_reaches(&trip, part);
         Id inside = route_of_parts(trip_without(trip_where(trip, reaches), trip.active & ~sharing), sequence,
@@ -298,6 +318,39 @@ Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
     }
 }
 
+/* Of an overlay in two parts: what the second leaves of the first. */
+static Margins margins_of(const Trip *trip)
+{
+    const Supply *supply = trip->supply;
+    return box_margins(trip->outline, supply->target, supply_box(trip->outline, supply, 1, NULL),
+                       supply_box(trip->outline, supply, 2, NULL));
+}
+
+/* A claim is about a box, so the fill teaches each margin apart. */
+static Id margin_lessons(Trip trip, Id route)
+{
+    Outline *outline = trip.outline;
+    Margins margins = margins_of(&trip);
+    Id *lessons = NEW(outline->pool, Id, margins.count);
+    for (int i = 0; i < margins.count; i++) {
+        Id claim =
+            plan_node(outline->ir, CLAIM_PARTIAL, trip.supply->own, box_ranges(outline, margins.at[i].box),
+                      outline_index(outline, outline->terms->zero), NIL);
+        lessons[i] = plan_node(outline->ir, 0, claim, route, trip.supply->own, NIL);
+    }
+    return ir_list(outline->ir, lessons, margins.count);
+}
+
+static Id route_past_margins(Trip trip, Id route, Mark filled)
+{
+    Margins margins = margins_of(&trip);
+    Id missed = route_node(&trip, ROUTE_MISS, filled, filled, NIL, NIL, NIL);
+    for (int i = 0; i < margins.count; i++)
+        route = route_node(&trip, ROUTE_CASES, (Mark){0}, filled,
+                           outline_condition(trip.outline, margins.at[i].holds_cell), missed, route);
+    return route;
+}
+
 /* It starts from what the lesson of the part before has taught. */
 static Id route_of_lesson(Trip trip, int at)
 {
@@ -309,6 +362,8 @@ static Id route_of_lesson(Trip trip, int at)
     Mark to = mark_settled(&trip, steps_of_parts(trip.outline, supply, at + 1));
     Term *reaches = trip.earlier & ~sharing ? part_reaches(&trip, part) : trip.outline->terms->one;
     Id route = route_through(trip_where(trip, reaches), part, from, to);
+    if (supply->overlays && at == 1)
+        return route_past_margins(trip, route, known);
     /* These two have marks of their own, and a lesson must end at `to`. */
     if (reaches == trip.outline->terms->one && ir_get(trip.outline->ir, route).k != ROUTE_EACH &&
         ir_get(trip.outline->ir, route).k != ROUTE_STORE)
@@ -352,7 +407,7 @@ Trip trip_of_part(Survey *survey, Supply *supply, int part)
     return trip;
 }
 
-Id supply_lesson(Survey *survey, Supply *supply, int part)
+Id supply_lessons(Survey *survey, Supply *supply, int part)
 {
     Outline *outline = &survey->outline;
     if (supply->lessons[part] != NIL)
@@ -360,10 +415,12 @@ Id supply_lesson(Survey *survey, Supply *supply, int part)
     Trip trip = trip_of_part(survey, supply, part);
     Id route = route_of_lesson(trip, part);
     bool is_final = part + 1 == supply->parts.count;
+    if (supply->overlays && !is_final)
+        return supply->lessons[part] = margin_lessons(trip, route);
     Id claim = plan_node(
         outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
         is_final ? supply->claimed.definition : supply->own, box_ranges(outline, trip.box),
         is_final ? NIL : outline_index(outline, steps_of_parts(trip.outline, supply, part + 1)), NIL);
-    return supply->lessons[part] =
-               plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);
+    Id lesson = plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);
+    return supply->lessons[part] = ir_list(outline->ir, &lesson, 1);
 }

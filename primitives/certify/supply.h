@@ -39,12 +39,13 @@ struct Supply {
                      * or be the loop that a consumer is in too (see recaps.c) */
     ARRAY(Write) writes;
     bool continues; /* from what a parameter held at the start, so every write is a step */
+    bool overlays;  /* a fill, and a write over part of it: both give first values, the fill to the rest */
     WriteSet steps; /* the writes that are steps */
     Leg *legs;      /* by the number of the spot */
     Term *count;    /* of steps */
     Id own;         /* its definition */
     Restatement claimed;
-    Id *lessons; /* one for each part */
+    Id *lessons; /* a list for each part */
 };
 
 #define FOR_EACH_WRITE(write, supply, set)                                                                   \
@@ -123,6 +124,15 @@ Box supply_box(Outline *outline, const Supply *supply, WriteSet writes, Spot *to
 /* Around all that the function stores to. */
 Box target_box(Outline *outline, const Target *target);
 
+/* The cells of a box that lie beyond one side of another. */
+typedef struct {
+    Box box;
+    Term *holds_cell; /* given that the whole box does */
+} Margin;
+typedef ARRAY(Margin) Margins;
+
+Margins box_margins(Outline *outline, const Target *target, Box whole, Box inner);
+
 Term *box_holds_cell(Outline *outline, Box box, const Target *target);
 Id box_ranges(Outline *outline, Box box);
 
@@ -139,7 +149,7 @@ void supplies_close(Outline *outline, SupplyList *list);
 /* [lesson]: what one part of a sequence teaches of these supplies. */
 Id part_lessons(Survey *survey, SupplyList supplies, const Spot *part);
 
-/* The lesson of one of the supply's parts. */
-Id supply_lesson(Survey *survey, Supply *supply, int part);
+/* [lesson]: what one of the supply's parts teaches. The last part has one. */
+Id supply_lessons(Survey *survey, Supply *supply, int part);
 
 #endif

@@ -179,7 +179,8 @@ static Id member_of(const Closing *closings, int member)
     Outline *outline = &closings->survey->outline;
     Id values[2] = {supply->continues ? initial_cell(outline, supply->target) : NIL,
                     NIL}; /* the first and the next */
-    for (int i = supply->writes.count; i-- > 0;) {
+    for (int turn = 0; turn < supply->writes.count; turn++) {
+        int i = supply->overlays ? turn : supply->writes.count - 1 - turn;
         const Write *write = closings[i].write;
         values[write->is_step] =
             either(outline, closings[i].reaches, closed(&closings[i], write->spot->values[member]),
