@@ -107,6 +107,9 @@ def the_kernel_follows_a_reduction_through_new_buffers_padding_and_parts():
         LOOPS + "f = sch.fuse(j, k)\nsch.cache_write('M', 0, 'global')",
         LOOPS + "a, b, c = sch.split(k, [None, 2, 2])\nf = sch.fuse(b, c)\nsch.rfactor(f, 0)\n"
         'i, j, f = sch.get_loops("M")\nb, c = sch.split(f, [2, 2])\nsch.rfactor(b, 0)',
+        # Only the first few partial results are written.
+        LOOPS
+        + "a, b, c = sch.split(k, [4, 2, 2])\nsch.reorder(b, a, c)\nf = sch.fuse(a, c)\nsch.rfactor(f, 0)",
     ]:
         assert applied(trace, "--sound").get("validated_steps") == [], trace
 

@@ -170,6 +170,31 @@ static void clip_axis(Outline *outline, Sweep *box, Term *room, int addend, int 
         box->hi[axis] = term_min(terms, box->hi[axis], bound);
 }
 
+static Term *condition_at(Terms *terms, Term *condition, Term *variable, Wide value)
+{
+    return term_replace(terms, condition, TUPLE(terms, variable), TUPLE(terms, term_constant(terms, value)));
+}
+
+/* For a condition on several digits of one axis and nothing else, which is taken to hold up to some cell. */
+static bool clip_by_search(Terms *terms, Sweep *box, Term *condition, int axis)
+{
+    Term *variable = box->variables->args[axis];
+    Wide holds = variable->range.lo, fails = variable->range.hi;
+    if (condition->kind != TERM_NONNEGATIVE || addend_count(condition->args[0]) < 2 || fails >= UNBOUNDED ||
+        condition_at(terms, condition, variable, holds) != terms->one ||
+        condition_at(terms, condition, variable, fails) != terms->zero)
+        return false;
+    while (fails - holds > 1) {
+        Wide middle = holds + (fails - holds) / 2;
+        Term *truth = condition_at(terms, condition, variable, middle);
+        if (truth->kind != TERM_CONSTANT)
+            return false;
+        *(truth == terms->one ? &holds : &fails) = middle;
+    }
+    box->hi[axis] = term_min(terms, box->hi[axis], term_constant(terms, holds));
+    return true;
+}
+
 static void clip(Outline *outline, Sweep *box, Term *condition)
 {
     Terms *terms = outline->terms;
@@ -180,6 +205,9 @@ static void clip(Outline *outline, Sweep *box, Term *condition)
         box->hi[0] = term_choice(terms, condition, box->hi[0], term_constant(terms, -1));
         return;
     }
+    for (int axis = 0; axis < rank; axis++)
+        if (clip_by_search(terms, box, condition, axis))
+            return;
     for (int axis = 0; axis < rank && condition->kind == TERM_NONNEGATIVE; axis++)
         for (int i = 0; i < addend_count(condition->args[0]); i++)
             if (term_mentions(terms, addend_atom(condition->args[0], i),
