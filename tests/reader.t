@@ -67,6 +67,13 @@ for name, text in spellings.items():
 )
 ok(answer.get("same"), "a window outside any block")
 
+[answer] = reprint([in_function('with T.sblock("a"): |     k = i * 2 |     T.reads(F[k]) |     H[0] = F[k]')])
+ok(
+    "T.reads(F[k[0]])" in answer["printed"] and reprint([answer["printed"]])[0].get("same"),
+    "a region that names a scalar of its block",
+    str(answer),
+)
+
 refuses("", "invalid", "1:1: found no @T.prim_func", "an empty file")
 refuses("\n \0", "invalid", "2:2: the text holds a NUL byte", "a NUL byte")
 refuses(clean + "sch.split(i)\n", "invalid", "11:1: outside a function", "code beside the function")

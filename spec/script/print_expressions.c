@@ -9,6 +9,12 @@ bool printer_is_scalar(const Printer *p, Id buffer)
     return attribute_find(p->ir, ir_get(p->ir, buffer).d, "scalar") != NIL;
 }
 
+/* A block's regions may name a scalar of its body, which is out of scope there and is declared as a buffer. */
+static bool is_scalar_in_scope(Printer *p, Id buffer)
+{
+    return printer_is_scalar(p, buffer) && (p->for_message || printer_has_bound(p, buffer));
+}
+
 bool printer_is_literal(const Printer *p, Id id, int64_t value)
 {
     return ir_get(p->ir, id).op == OP_INT && ir_get(p->ir, id).k == value;
@@ -205,14 +211,14 @@ void print_range_end(Printer *p, Id start, Id extent)
 static void print_subscript_start(Printer *p, Id buffer, Id indices)
 {
     print_name(p, buffer);
-    print_text(p, printer_is_scalar(p, buffer) ? ".source[" : indices == NIL ? "[()" : "[");
+    print_text(p, is_scalar_in_scope(p, buffer) ? ".source[" : indices == NIL ? "[()" : "[");
 }
 
 void print_cell(Printer *p, Id buffer, Id indices)
 {
     Id first = ir_get(p->ir, indices).a;
     if (printer_is_literal(p, first, 0) && ir_get(p->ir, first).type == TYPE_INT32 &&
-        printer_is_scalar(p, buffer)) {
+        is_scalar_in_scope(p, buffer)) {
         print_name(p, buffer);
         return;
     }

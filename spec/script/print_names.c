@@ -97,6 +97,14 @@ bool printer_has_named(Printer *p, Id node)
     return *lookup_node(p->pool, &p->name_of, node);
 }
 
+bool printer_has_bound(Printer *p, Id node)
+{
+    for (int i = p->in_scope.count - 1; i >= 0; i--)
+        if (p->names.at[p->in_scope.at[i]].node == node)
+            return true;
+    return false;
+}
+
 void printer_release(Printer *p, int kept)
 {
     while (p->in_scope.count > kept) {

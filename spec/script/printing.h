@@ -33,6 +33,7 @@ void print_string(Printer *p, const char *text);
 const char *printer_bind(Printer *p, Id node);
 const char *printer_reserve(Printer *p, const char *wanted); /* for no node, and for good */
 bool printer_has_named(Printer *p, Id node);
+bool printer_has_bound(Printer *p, Id node);
 void printer_release(Printer *p, int kept);
 void print_name(Printer *p, Id node);
 

@@ -7,13 +7,24 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
+static Function reread(Pool *pool, const char *text)
+{
+    const Module *module = module_read(pool, text, strlen(text));
+    if (module->kernels.count != 1 || kernel_as_written(module->kernels.at) == NIL)
+        abort();
+    return (Function){module->ir, kernel_as_written(module->kernels.at)};
+}
+
+/* A name that is used before it is bound is printed as two, so there only the second printing must keep all. */
 static void check_round_trip(Pool *pool, Function function)
 {
     const char *printed = function_print(pool, function);
-    const Module *again = module_read(pool, printed, strlen(printed));
-    if (again->kernels.count != 1 ||
-        !functions_same(pool, function, (Function){again->ir, kernel_as_written(again->kernels.at)},
-                        SAME_ENTIRELY))
+    Function again = reread(pool, printed);
+    if (functions_same(pool, function, again, SAME_ENTIRELY))
+        return;
+    bool declares_unbound = strstr(printed, " = T.Buffer(") || strstr(printed, "()\n");
+    if (!declares_unbound ||
+        !functions_same(pool, again, reread(pool, function_print(pool, again)), SAME_ENTIRELY))
         abort();
 }
 
