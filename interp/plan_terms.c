@@ -168,6 +168,15 @@ static bool is_accumulator(const Planner *planner, Id id)
                          reduction_accumulator_loaded(planner->ir, reduction, id) >= 0);
 }
 
+/* [race] Lowering runs it before any thread's step, so it may not undo another thread's. */
+static bool is_init_store(const Reduction *reduction, Id id)
+{
+    for (int i = 0; i < reduction->accumulators.count; i++)
+        if (id == reduction->accumulators.at[i].init_store)
+            return true;
+    return false;
+}
+
 Access *access_of(Planner *planner, Id id)
 {
     Node node = ir_get(planner->ir, id);
@@ -195,7 +204,7 @@ Access *access_of(Planner *planner, Id id)
         for (int i = 0; i < window->source->rank; i++)
             planner->mentioned |= window->starts[i]->lanes;
     if (is_accumulator(planner, id)) {
-        access->exempt |= planner->here.reduced;
+        access->exempt |= is_init_store(planner->here.reduction, id) ? 0 : planner->here.reduced;
         access->reduced_axes = planner->here.reduced_axes;
     }
     access_locate(planner, access);

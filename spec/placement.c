@@ -121,6 +121,19 @@ static bool inside_thread_loop(const Nest *nest)
     return nest != NULL;
 }
 
+/* [race] Lowering merges all the threads of an axis, so one that chooses among accumulators reduces none. */
+static LoopSet loops_reduced_across(Placement *placement, Id block, const Nest *nest, LoopSet reduced)
+{
+    Reduction reduction = reduction_across_threads(placement->pool, placement->ir, block);
+    if (reduction.failed_condition)
+        return (LoopSet){0};
+    LoopSet choosing = {0};
+    visit_value(placement, reduction.accumulators.at->indices, nest, &choosing);
+    for (size_t i = 0; i < sizeof reduced.bits / sizeof *reduced.bits; i++)
+        reduced.bits[i] &= ~choosing.bits[i];
+    return reduced;
+}
+
 /* [lifetime] A write by a block with reduce or opaque iterators is outside the loops that feed them. */
 static void visit_block(Placement *placement, Id id, Place place)
 {
@@ -141,9 +154,8 @@ static void visit_block(Placement *placement, Id id, Place place)
     for (const Nest *nest = place.nest; nest->parent; nest = nest->parent)
         if (set_has(&carried, nest->depth) && nest->parent->depth < place.writes->depth)
             place.writes = nest->parent;
-    if (block.init != NIL && inside_thread_loop(place.nest) &&
-        !reduction_across_threads(placement->pool, ir, id).failed_condition)
-        facts_make(placement, id)->feeders = reduced;
+    if (block.init != NIL && inside_thread_loop(place.nest))
+        facts_make(placement, id)->feeders = loops_reduced_across(placement, id, place.nest, reduced);
     FOR_EACH (buffer, ir, block.allocations)
         facts_make(placement, buffer)->nest = place.nest;
     FOR_EACH (item, ir, block.matches) {

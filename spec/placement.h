@@ -18,7 +18,8 @@ bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable);
 Id placement_outer_twin(const Placement *placement, Id loop);
 
 /* [race] Whether `block` has the form of a reduction (the twelve conditions), and `loop` is a threadIdx loop
- * around it that feeds its reduce iterators. Whether the combiner allows it is for an engine to decide. */
+ * around it that feeds its reduce iterators but not its accumulators' indices. Whether the combiner and
+ * T.init allow it is for an engine to decide. */
 bool placement_reduces_across(const Placement *placement, Id block, Id loop);
 
 #endif

@@ -404,14 +404,6 @@ bool write_updates(const Outline *outline, const Spot *write)
     return false;
 }
 
-Term *tuple_of_zeros(Terms *terms, int count)
-{
-    Term **items = NEW(terms->pool, Term *, count);
-    for (int i = 0; i < count; i++)
-        items[i] = terms->zero;
-    return term_tuple(terms, items, count);
-}
-
 Term *spot_runs(Outline *outline, const Spot *top, const Spot *write)
 {
     Terms *terms = outline->terms;

@@ -101,7 +101,6 @@ Term *spot_offsets(Outline *outline, const Spot *top, const Spot *write);
 
 /* The conditions, and that each of those offsets is 0. */
 Term *spot_runs(Outline *outline, const Spot *top, const Spot *write);
-Term *tuple_of_zeros(Terms *terms, int count);
 
 /* The loops from `top` down to the write, outermost first. */
 SpotList spot_loops(Outline *outline, Spot *top, Spot *write);

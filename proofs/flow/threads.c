@@ -24,6 +24,38 @@ static Access *update_of(const Access *write)
     return writes->at[last];
 }
 
+/* The counters of the loops that feed the block's reduce iterators. */
+static Term *reducing_counters(Flow *flow, const Place *place)
+{
+    Terms *terms = flow->terms;
+    const Ir *ir = flow->model->function.ir;
+    TermList bindings = {0}, counters = {0};
+    int position = 0;
+    FOR_EACH (iterator, ir, ir_get(ir, place->block).a) {
+        if (ir_get(ir, iterator).k == ITERATOR_REDUCE)
+            PUSH(terms->pool, bindings, place->visit->bindings->args[position]);
+        position++;
+    }
+    Term *fed = term_tuple(terms, bindings.at, bindings.count);
+    for (int i = 0; i < place->depth; i++) {
+        Term *counter = place->levels[i]->counter;
+        if (counter->kind == TERM_VARIABLE && term_mentions(terms, fed, TUPLE(terms, counter)))
+            PUSH(terms->pool, counters, counter);
+    }
+    return term_tuple(terms, counters.at, counters.count);
+}
+
+/* Lowering puts the init before all the steps, so that is where it must run, and nowhere else. */
+static bool init_comes_first(Flow *flow, const Access *init, const Access *update)
+{
+    Terms *terms = flow->terms;
+    Term *counters = reducing_counters(flow, &update->place);
+    Term *origin = tuple_of_zeros(terms, counters->count);
+    return solver_proves(flow->solver, init->place.guard, term_eq(terms, counters, origin), EFFORT_FULL) &&
+           solver_proves(flow->solver, update->place.guard,
+                         term_replace(terms, init->place.guard, counters, origin), EFFORT_FULL);
+}
+
 /* Each thread starts from the init, so it must bear repeating. */
 static bool combines_in_any_order(Flow *flow, Access *update)
 {
@@ -35,7 +67,7 @@ static bool combines_in_any_order(Flow *flow, Access *update)
     Term **values = NEW(terms->pool, Term *, accumulation->writes.count);
     for (int i = 0; i < accumulation->writes.count; i++) {
         Access *init = init_of(accumulation->writes.at[i]);
-        if (!init)
+        if (!init || !init_comes_first(flow, init, update))
             return false;
         values[i] = flow_value(flow, init);
     }

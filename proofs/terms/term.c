@@ -153,6 +153,14 @@ Term *term_tuple(Terms *terms, Term *const *items, int count)
     return tagged_tuple(terms, 0, items, count);
 }
 
+Term *tuple_of_zeros(Terms *terms, int count)
+{
+    Term **items = NEW(terms->pool, Term *, count);
+    for (int i = 0; i < count; i++)
+        items[i] = terms->zero;
+    return term_tuple(terms, items, count);
+}
+
 Term *tuple_join(Terms *terms, const Term *first, const Term *second)
 {
     Term **items = NEW(terms->pool, Term *, first->count + second->count);

@@ -115,6 +115,7 @@ Term *term_tuple(Terms *terms, Term *const *items, int count);
 #define TUPLE(terms, ...)                                                                                    \
     term_tuple(terms, (Term *[]){__VA_ARGS__}, (int)(sizeof((Term *[]){__VA_ARGS__}) / sizeof(Term *)))
 Term *tuple_join(Terms *terms, const Term *first, const Term *second);
+Term *tuple_of_zeros(Terms *terms, int count);
 
 /* A place to remember the answer to a question, at first 0. */
 typedef enum { NOTE_VALID = 1, NOTE_EQUAL, NOTE_KNOWN, NOTE_ALGEBRA, NOTE_CELL, NOTE_NAME } NoteKind;
