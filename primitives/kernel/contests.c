@@ -9,7 +9,8 @@
     // Index i with score v is at least as good as k with a. A fault beats all, and then an undefined score.
     predicate Rivals(Ranking r, integer i, integer v, integer k, integer a) =
       v == Fault || (a != Fault && (v == Undefined || (a != Undefined &&
-        (Outranks(r.order, r.score_type, v, a) || (v == a && (i == k || Outranks(r.tie, r.tie_type, i, k)))))));
+        (Outranks(r.order, r.score_type, v, a) ||
+          (v == a && (i == k || Outranks(r.tie, r.tie_type, i, k)))))));
     predicate Fit(Ranking r, integer i, integer v) = OfType(r.index_type, i) && (Proper(i) || i == v);
     predicate Won(Ranking r, integer i, integer v, integer k, integer a, integer j, integer w) =
       Fit(r, j, w) && (Proper(w) || j == w) && (!Proper(j) || j == i || j == k) &&
@@ -24,13 +25,15 @@
       \forall integer n; Live(c.steps, e, n) ==>
         Eligible(c, Entrant(c, e, n)) && Entrant(c, e, n) != Pure(B(One(c.t)), e);
     predicate Distinct(Facts facts, Contest c) = \forall Map e, integer m, n;
-      Holds(facts, e) && Live(c.steps, e, m) && Live(c.steps, e, n) && Entrant(c, e, m) == Entrant(c, e, n) ==>
+      Holds(facts, e) && Live(c.steps, e, m) && Live(c.steps, e, n) &&
+      Entrant(c, e, m) == Entrant(c, e, n) ==>
         m == n;
 
     // x with y is as good as the first values, and as each entrant before step n.
     predicate Tops(Contest c, Map e, integer x, integer y, integer n) =
       Rivals(c.ranking, x, y, Pure(B(One(c.t)), e), Pure(B(Other(c.t)), e)) &&
-      \forall integer m; m < n && Live(c.steps, e, m) ==> Rivals(c.ranking, x, y, Entrant(c, e, m), Score(c, e, m));
+      \forall integer m;
+        m < n && Live(c.steps, e, m) ==> Rivals(c.ranking, x, y, Entrant(c, e, m), Score(c, e, m));
     predicate Best(Contest c, Map e, integer i, integer v, integer n) =
       \forall integer x, y; Rivals(c.ranking, x, y, i, v) <==> Tops(c, e, x, y, n);
     predicate Unbegun(Contest c, Map e, integer n) = \forall integer m; m < n ==> !Live(c.steps, e, m);
@@ -76,16 +79,19 @@ void rounds_are_won(Ranking r)
      !Live(c.steps, e, n) ==> StandsAt(c, e, cell, n + 1); @/
 void idle_step_stands(Facts facts, Contest c, int64_t n)
 {
-    /@ assert \forall Map e, integer x, y; !Live(c.steps, e, n) ==> (Tops(c, e, x, y, n + 1) <==> Tops(c, e, x, y, n)); @/
+    /@ assert \forall Map e, integer x, y;
+         !Live(c.steps, e, n) ==> (Tops(c, e, x, y, n + 1) <==> Tops(c, e, x, y, n)); @/
     /@ assert \forall Map e, integer i, v;
          !Live(c.steps, e, n) && Standing(c, e, i, v, n) ==> Standing(c, e, i, v, n + 1); @/
     /@ assert \forall Map e, Tuple cell; Holds(facts, e) && At(c.t, cell, e) && n < Int(c.steps.count, e) &&
-         !Live(c.steps, e, n) ==> Skip(c.t, cell, n) && StandsAt(c, e, cell, n) && StandsAt(c, e, cell, n + 1); @/
+         !Live(c.steps, e, n) ==>
+           Skip(c.t, cell, n) && StandsAt(c, e, cell, n) && StandsAt(c, e, cell, n + 1); @/
 }
 
 /@ requires Enrols(facts, c) && Distinct(facts, c);
    assigns \nothing;
-   ensures \forall Map e, integer i, v, j, w; Holds(facts, e) && Live(c.steps, e, n) && Standing(c, e, i, v, n) &&
+   ensures \forall Map e, integer i, v, j, w;
+     Holds(facts, e) && Live(c.steps, e, n) && Standing(c, e, i, v, n) &&
      Won(c.ranking, i, v, Entrant(c, e, n), Score(c, e, n), j, w) ==> Standing(c, e, j, w, n + 1); @/
 void winner_stands(Facts facts, Contest c, int64_t n)
 {
@@ -135,7 +141,8 @@ void contest_ends(Facts facts, Contest c)
          Count(c.t) == Int(c.steps.count, e) && Standings(facts, c, Count(c.t)); @/
 }
 
-/@ requires Among(facts, c, d, there) && Peers(facts, c, d) && Ends(d.t, facts.fixed) && d.steps.count == B(C(d.t));
+/@ requires Among(facts, c, d, there) && Peers(facts, c, d) && Ends(d.t, facts.fixed) &&
+     d.steps.count == B(C(d.t));
    assigns \nothing;
    ensures \forall Map e; Holds(facts, e) ==> Outdoes(c, d, e); @/
 void entrants_outdo(Facts facts, Contest c, Contest d, Id there)
@@ -169,7 +176,8 @@ void entrants_correspond(Facts facts, Contest c, Contest d, Id forth, Id back)
 
 /*@ // An entrant of d has the index of one of c only if it is that one.
     predicate Identifies(Facts facts, Contest c, Contest d, integer forth) = \forall Map e, integer n, k;
-      Holds(facts, e) && Live(c.steps, e, n) && Live(d.steps, e, k) && Entrant(c, e, n) == Entrant(d, e, k) ==>
+      Holds(facts, e) && Live(c.steps, e, n) && Live(d.steps, e, k) &&
+      Entrant(c, e, n) == Entrant(d, e, k) ==>
         k == Tick(c.steps.clock, forth, e, n);
     predicate Exactly(Facts facts, Contest c) = \forall Map e, integer n;
       Holds(facts, e) && Live(c.steps, e, n) ==> Entrant(c, e, n) == Tick(c.steps.clock, c.index, e, n);

@@ -24,10 +24,12 @@ typedef struct {
 
     predicate Coincide(Facts facts, integer t, integer b, integer u, integer c) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==> Last(t, b, i) == Last(u, c, j);
-    predicate Biased(Facts facts, integer t, integer b, integer u, integer c, integer op, integer type, integer bias) =
+    predicate Biased(Facts facts, integer t, integer b, integer u, integer c, integer op, integer type,
+      integer bias) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==>
         Last(t, b, i) == Combine(op, type, Pure(bias, e), Last(u, c, j)) && OfType(type, Last(u, c, j));
-    predicate Regrouped(Facts facts, integer t, integer b, integer u, integer c, Series source, integer start) =
+    predicate Regrouped(Facts facts, integer t, integer b, integer u, integer c, Series source,
+      integer start) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==>
         Last(t, b, i) == Fold(source, e, Pure(start, e), Int(source.steps.count, e));
 */
@@ -84,7 +86,8 @@ static bool members_end_level(Core core, Facts facts, Task task, Id source, Id b
     requires Usable(facts);
     requires Lawful(facts, source);
     assigns \nothing;
-    ensures regrouped: \result != ERR ==> Regrouped(facts, task.own, task.buffer, t, buffer, source, \result); */
+    ensures regrouped: \result != ERR ==>
+      Regrouped(facts, task.own, task.buffer, t, buffer, source, \result); */
 static Id member_start(Core core, Facts facts, Task task, Series source) /*@ ghost (Id t, Id buffer) */
 {
     Series own = member_as_series(core, facts, task.own, task.buffer, task.origin);

@@ -50,7 +50,8 @@ typedef struct {
       Both(facts, c.t, i, c.u, j, e) && Live(c.own, e, n) ==>
         Poised(c.t, facts.fixed, i, n, Pair(c.own, c.source, c.forth, e, n)) &&
         Poised(c.u, facts.fixed, j, Tick(c.own.clock, c.forth, e, n), Pair(c.own, c.source, c.forth, e, n));
-    predicate StepLevel(Facts facts, integer t, integer u, integer fixed) = \forall Map f, Tuple i, j, integer n, k;
+    predicate StepLevel(Facts facts, integer t, integer u, integer fixed) =
+      \forall Map f, Tuple i, j, integer n, k;
       Holds(facts, f) && Poised(t, fixed, i, n, f) && Poised(u, fixed, j, k, f) && Level(t, i, n, u, j, k) ==>
         Level(t, i, n + 1, u, j, k + 1);
 */
@@ -64,7 +65,8 @@ void steps_retrace(Facts facts, Couple c)
     /@ assert \forall Map e, integer n, k;
          Aligned(c, e, n, k) && k > 0 && !Live(c.source, e, k - 1) ==> Aligned(c, e, n, k - 1); @/
     /@ assert \forall Map e, integer n, k;
-         Holds(facts, e) && Aligned(c, e, n, k) && n > 0 && !Live(c.own, e, n - 1) ==> Aligned(c, e, n - 1, k); @/
+         Holds(facts, e) && Aligned(c, e, n, k) && n > 0 && !Live(c.own, e, n - 1) ==>
+           Aligned(c, e, n - 1, k); @/
     /@ assert \forall Map e, integer n, k; Holds(facts, e) && Aligned(c, e, n, k) ==>
          (Live(c.own, e, n - 1) ==> k > 0) && (Live(c.source, e, k - 1) ==> n > 0); @/
     /@ assert \forall Map e, integer n, k;

@@ -103,7 +103,8 @@ static bool tensor_is_of_type(Core core, Facts facts, Id id, int type, int depth
         !value_is_of_type(core, facts, member.b, type, depth - 1) ||
         !value_is_of_type(core, facts, member.c, type, depth - 1))
         return false;
-    //@ assert \forall Map e; Holds(facts, e) ==> MemberOfType(read.c, read.a, type) && Count(read.c) <= INT64_MAX;
+    /*@ assert \forall Map e;
+          Holds(facts, e) ==> MemberOfType(read.c, read.a, type) && Count(read.c) <= INT64_MAX; */
     //@ ghost definition_unrolls(core.arena, read.c);
     //@ ghost versions_keep_type(read.c, read.a, type);
     return true;
@@ -225,7 +226,8 @@ static bool value_vanishes(Core core, Facts facts, Id id, int type, int depth);
    requires Vanishes(inner, B(Member(t, b)), type);
    requires \forall Map e; Holds(inner, e) ==> Int(B(C(t)), e) == 0;
    assigns \nothing;
-   ensures \forall Map e; Holds(facts, e) ==> Version(t, b, Indices(indices, e, Faulted), Count(t)) == ZeroOf(type); @/
+   ensures \forall Map e;
+     Holds(facts, e) ==> Version(t, b, Indices(indices, e, Faulted), Count(t)) == ZeroOf(type); @/
 void first_value_vanishes(Facts facts, Facts inner, Id t, Id b, Id indices, int type)
 {
     /@ assert \forall Map e; Holds(facts, e) ==> Count(t) == 0 && Holds(inner, Passed(t, indices, e)); @/
@@ -274,7 +276,8 @@ static bool value_vanishes(Core core, Facts facts, Id id, int type, int depth)
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures neutral: \result ==> \forall Map e; Holds(facts, e) ==> Pure(j, e) == Neutral(op, type, Pure(i, e)); */
+    ensures neutral: \result ==> \forall Map e;
+      Holds(facts, e) ==> Pure(j, e) == Neutral(op, type, Pure(i, e)); */
 static bool value_is_neutral(Core core, Facts facts, int op, int type, Id i, Id j)
 {
     if (op == OP_ADD || op == OP_BIT_XOR)

@@ -1,14 +1,16 @@
 #include "primitives/kernel/partials.h"
 
 /*@ // Where the partial result that step n of `own` reads is defined.
-    logic Map Beneath(Series own, Map e, integer n) = Passed(C(own.term), B(own.term), Bind(e, own.steps.clock, n));
+    logic Map Beneath(Series own, Map e, integer n) =
+      Passed(C(own.term), B(own.term), Bind(e, own.steps.clock, n));
 
     predicate Steady(Series own, integer i) = \forall boolean checked, Map e, integer n;
       V(i, checked, Beneath(own, e, n), Faulted) == V(i, checked, e, Faulted);
     predicate TicksPast(Series own, integer clock, integer i) = \forall boolean checked, Map e, integer n, k;
       V(i, checked, Bind(Beneath(own, e, n), clock, k), Faulted) ==
         V(i, checked, Bind(Bind(e, clock, k), own.steps.clock, n), Faulted);
-    predicate TicksSteadily(Series own, integer clock, integer i) = \forall boolean checked, Map e, integer n, k;
+    predicate TicksSteadily(Series own, integer clock, integer i) =
+      \forall boolean checked, Map e, integer n, k;
       V(i, checked, Bind(Beneath(own, e, n), clock, k), Faulted) == V(i, checked, Bind(e, clock, k), Faulted);
     predicate NamesStep(Series own, integer clock) =
       \forall Map e, integer n, k; Tick(clock, own.steps.clock, Beneath(own, e, n), k) == n;
@@ -89,7 +91,8 @@ static bool tick_names_step(const Arena *arena, Series own, Id clock)
 /*@ ghost
 /@ requires source.steps.left == source.steps.right && Narrowed(part, source, key, own.steps.clock);
    requires Steady(own, source.steps.count) && TicksSteadily(own, source.steps.clock, source.steps.guard);
-   requires TicksSteadily(own, source.steps.clock, source.term) && TicksSteadily(own, source.steps.clock, key);
+   requires TicksSteadily(own, source.steps.clock, source.term) &&
+     TicksSteadily(own, source.steps.clock, key);
    requires NamesStep(own, source.steps.clock);
    assigns \nothing;
    ensures Mirrored(own, source, key, part); @/
@@ -118,7 +121,8 @@ static bool part_is_mirrored(const Arena *arena, Series own, Series source, Id k
 
 /*@ ghost
 /@ requires AtStep(live, facts, own.steps) && Passes(inner, live, C(own.term), B(own.term));
-   requires IsTensor(own.term) && Sums(inner, C(own.term), A(own.term), third) && Regroups(inner, third, part);
+   requires IsTensor(own.term) && Sums(inner, C(own.term), A(own.term), third) &&
+     Regroups(inner, third, part);
    requires Absorbs(inner, own.op, own.type, own.first, third.first) && Steady(own, own.first);
    assigns \nothing;
    ensures Partials(facts, own, part, third.first); @/

@@ -126,9 +126,11 @@ void steps_play(Facts facts, Facts live, Facts freed, Facts primed, Contest c)
     /@ assert \forall Map f, Tuple cell, integer n;
          Get(Primed(c.t, cell, n, f), D(One(c.t))) == Leader(c, cell, n) &&
          Get(Primed(c.t, cell, n, f), D(Other(c.t))) == Lead(c, cell, n); @/
-    /@ assert \forall Map e, Tuple cell, integer n; Holds(facts, e) && At(c.t, cell, e) && Live(c.steps, e, n) ==>
+    /@ assert \forall Map e, Tuple cell, integer n;
+         Holds(facts, e) && At(c.t, cell, e) && Live(c.steps, e, n) ==>
          \let f = Bind(e, Clock(c.t), n);
-         Unwinds(c.t, facts.fixed, n) && Visits(c.t, facts.fixed, cell, e) && Visits(c.t, facts.fixed, cell, f) &&
+         Unwinds(c.t, facts.fixed, n) && Visits(c.t, facts.fixed, cell, e) &&
+         Visits(c.t, facts.fixed, cell, f) &&
          Get(f, Clock(c.t)) == n && Holds(primed, Primed(c.t, cell, n, f)) &&
          Leader(c, cell, n + 1) == Pure(C(One(c.t)), Primed(c.t, cell, n, f)) &&
          Lead(c, cell, n + 1) == Pure(C(Other(c.t)), Primed(c.t, cell, n, f)) && Round(c, e, cell, n); @/

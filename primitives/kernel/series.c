@@ -11,7 +11,8 @@ Series series_where(Series s, Id left, Id right)
         Combine(s.op, s.type, Share(s, key, e, x, low, high, n), y);
     predicate Splits(Series s, integer key, integer bound) = \forall Map e, integer x, middle, high, n;
       n <= bound && 0 <= middle <= high ==>
-        Share(s, key, e, Share(s, key, e, x, 0, middle, n), middle, high, n) == Share(s, key, e, x, 0, high, n);
+        Share(s, key, e, Share(s, key, e, x, 0, middle, n), middle, high, n) ==
+          Share(s, key, e, x, 0, high, n);
 
     // The first n steps of `own` have joined the terms whose keys are below n.
     predicate Gathered(Series own, Series source, integer key, Map e, integer n) =
@@ -78,7 +79,8 @@ void series_splits(Series s, Id key)
      Share(source, key, e, Fold(own, e, Pure(own.first, e), n), n, n + 1, Int(source.steps.count, e)); @/
 void step_fills(Facts facts, Series own, Series source, Id key, int64_t n)
 {
-    /@ assert \forall Map e; Holds(facts, e) && !Live(own.steps, e, n) ==> Lone(source, key, e, n, n + 1, -1); @/
+    /@ assert \forall Map e;
+         Holds(facts, e) && !Live(own.steps, e, n) ==> Lone(source, key, e, n, n + 1, -1); @/
     series_singles(source, key);
 }
 
@@ -113,7 +115,8 @@ void series_regroups(Facts facts, Series own, Series source, Id key)
     for (int64_t i = 0; i < INT64_MAX; i++)
         step_gathers(facts, own, source, key, i);
     /@ assert \forall Map e; Holds(facts, e) ==> Gathered(own, source, key, e, Int(own.steps.count, e)); @/
-    /@ assert \forall Map e; Holds(facts, e) ==> Mirror(source, key, e, 0, Int(own.steps.count, e), source, e); @/
+    /@ assert \forall Map e;
+         Holds(facts, e) ==> Mirror(source, key, e, 0, Int(own.steps.count, e), source, e); @/
     series_mirrors(source, key, source);
 }
 */

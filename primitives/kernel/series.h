@@ -51,9 +51,12 @@ typedef struct {
 
     // The live terms of t in f are those picked from s in e.
     predicate Mirror(Series s, integer key, Map e, integer low, integer high, Series t, Map f) =
-      \forall integer n; Picked(s, key, e, low, high, n) == Live(t.steps, f, n) && Term(s, e, n) == Term(t, f, n);
-    predicate Mirrors(Series s, integer key, Series t, integer bound) = \forall Map e, f, integer x, low, high, n;
-      n <= bound && Mirror(s, key, e, low, high, t, f) ==> Share(s, key, e, x, low, high, n) == Fold(t, f, x, n);
+      \forall integer n;
+        Picked(s, key, e, low, high, n) == Live(t.steps, f, n) && Term(s, e, n) == Term(t, f, n);
+    predicate Mirrors(Series s, integer key, Series t, integer bound) =
+      \forall Map e, f, integer x, low, high, n;
+      n <= bound && Mirror(s, key, e, low, high, t, f) ==>
+        Share(s, key, e, x, low, high, n) == Fold(t, f, x, n);
 
     // Step n of `own` does what the terms with the key n do.
     predicate Fill(Series own, Series source, integer key, Map e, integer n) =
@@ -66,7 +69,8 @@ typedef struct {
     predicate Regroups(Facts facts, Series own, Series source) = \forall Map e; Holds(facts, e) ==>
       Outcome(own, e) == Fold(source, e, Pure(own.first, e), Int(source.steps.count, e));
     predicate Comparable(Facts facts, Series own, Series source) =
-      Akin(own, source) && Commutes(own) && Counted(facts, own.steps.count) && Counted(facts, source.steps.count);
+      Akin(own, source) && Commutes(own) && Counted(facts, own.steps.count) &&
+      Counted(facts, source.steps.count);
 */
 
 /*@ ghost

@@ -53,7 +53,8 @@ typedef struct {
     predicate LinksAt(Steps own, Steps source, Link given, Link goal, Map e, integer n, integer k) =
       Linked(given, Tick(source.clock, given.source, e, k), Tick(own.clock, given.own, e, n)) ==>
         Linked(goal, Tick(source.clock, goal.source, e, k), Tick(own.clock, goal.own, e, n));
-    predicate Links(Facts facts, Steps own, Steps source, Link given, Link goal) = \forall Map e, integer n, k;
+    predicate Links(Facts facts, Steps own, Steps source, Link given, Link goal) =
+      \forall Map e, integer n, k;
       Holds(facts, e) && Live(own, e, n) && Live(source, e, k) ==> LinksAt(own, source, given, goal, e, n, k);
 */
 

@@ -8,7 +8,8 @@ bool value_is_tensor(const Arena *arena, Id id)
 
 bool variable_leaves(const Arena *arena, Id t, Id fixed, Id variable)
 {
-    //@ assert variable >= fixed ==> \forall Map e, integer x; Based(fixed, e) ==> Based(fixed, Bind(e, variable, x));
+    /*@ assert variable >= fixed ==> \forall Map e, integer x;
+          Based(fixed, e) ==> Based(fixed, Bind(e, variable, x)); */
     return variable >= fixed && cell_lacks(arena, t, variable);
 }
 

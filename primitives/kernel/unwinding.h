@@ -9,7 +9,8 @@
 
     // Binds the variables for the values so far to what they are after n steps.
     logic Map Primed(integer t, Tuple index, integer n, Map e) =
-      Bind(Bind(e, D(Other(t)), Version(t, A(Other(t)), index, n)), D(One(t)), Version(t, A(One(t)), index, n));
+      Bind(Bind(e, D(Other(t)), Version(t, A(Other(t)), index, n)), D(One(t)),
+        Version(t, A(One(t)), index, n));
     predicate Unprimed(integer t, integer i) =
       \forall Map e, Tuple index, integer n; Pure(i, Primed(t, index, n, e)) == Pure(i, e);
     predicate Unwinds(integer t, integer fixed, integer n) = \forall Map e, Tuple index, integer b;

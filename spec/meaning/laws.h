@@ -2,8 +2,8 @@
  * the provers cannot follow sums, products and bits that wrap. tests/unit/laws.c checks them on the
  * interpreter, and tests/proofs/examples.h derives those of the other integer operators.
  *
- * They have a model. Let every integer but Undefined and Fault be the code of one float, and let Combine be the
- * operator, once each operand that is not OfType is replaced by Fault. Let Outranks be > for OP_GT and
+ * They have a model. Let every integer but Undefined and Fault be the code of one float, and let Combine be
+ * the operator, once each operand that is not OfType is replaced by Fault. Let Outranks be > for OP_GT and
  * otherwise <, with Undefined and Fault placed anywhere in the order. */
 #ifndef SPEC_MEANING_LAWS_H
 #define SPEC_MEANING_LAWS_H
@@ -48,7 +48,8 @@
     logic integer Compared(integer op, integer t, integer x, integer y) =
       x == Fault || y == Fault ? Fault : x == Undefined || y == Undefined ? Undefined :
       (op == OP_EQ ? x == y : Outranks(op, t, x, y)) ? 1 : 0;
-    predicate ComparesBy(integer op, integer t) = Arithmetical(t) && (op == OP_EQ || op == OP_LT || op == OP_GT) ==>
+    predicate ComparesBy(integer op, integer t) =
+      Arithmetical(t) && (op == OP_EQ || op == OP_LT || op == OP_GT) ==>
       \forall integer x, y; Operate(op, TYPE_BOOL, t, 0, \false, x, y, 1) == Compared(op, t, x, y);
     predicate RanksAll(integer op, integer t) =
       (\forall integer x, y; Outranks(op, t, x, y) <==> x != y && !Outranks(op, t, y, x)) &&
