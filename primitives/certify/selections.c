@@ -23,7 +23,7 @@ static Id make_test(Ir *ir, Op op, Id a, Id b)
 static Id selector_make(Ir *ir, Id buffer, Id limit)
 {
     int rank = list_length(ir, ir_get(ir, buffer).a);
-    Id cell[MAX_AXES + 1];
+    Id cell[MAX_AXES + 1] = {NIL};
     for (int i = 0; i <= rank; i++)
         cell[i] = ir_make(
             ir, (Node){.op = OP_VAR, .type = TYPE_INT64, .k = ir_add_text(ir, "cell", strlen("cell"))});

@@ -1,5 +1,5 @@
-/* Indices that are data: the selectors of the inputs that a function gathers by (primitives/kernel/demands.h),
- * and the hints by which its gathers are safe (primitives/kernel/safety.h). */
+/* Indices that are data: the selectors of the inputs that a function gathers by
+ * (primitives/kernel/demands.h), and the hints by which its gathers are safe (primitives/kernel/safety.h). */
 #ifndef PRIMITIVES_CERTIFY_SELECTIONS_H
 #define PRIMITIVES_CERTIFY_SELECTIONS_H
 #include "primitives/certify/supply.h"
@@ -10,8 +10,8 @@ void selectors_find(Survey *survey, Pool *kept);
 /* Whether it holds an OP_TENSOR. */
 bool expression_reads(const Ir *ir, Id id);
 
-/* What a load reads, at these indices in place of its own: a scalar, if that is all the buffer holds. `source`
- * is NULL for an input. */
+/* What a load reads, at these indices in place of its own: a scalar, if that is all the buffer holds.
+ * `source` is NULL for an input. */
 Id load_as_tensor(Survey *survey, const Supply *source, Node load, Id indices);
 
 /* [hint] */

@@ -77,7 +77,8 @@ bool buffer_is_measured(Core core, Facts facts, Id id)
         return false;
     /*@ loop invariant 0 <= axis <= rank;
         loop invariant \forall integer j; 0 <= j < axis ==> Scalar(Item(buffer.a, j));
-        loop invariant \forall Map e, integer j; Holds(facts, e) && 0 <= j < axis ==> Number(Int(Item(buffer.a, j), e));
+        loop invariant \forall Map e, integer j; Holds(facts, e) && 0 <= j < axis ==>
+          Number(Int(Item(buffer.a, j), e));
         loop assigns axis;
         loop variant rank - axis; */
     for (int axis = 0; axis < rank; axis++)

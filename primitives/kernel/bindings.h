@@ -24,12 +24,14 @@ typedef struct {
 */
 
 /*@ assigns \nothing;
-    ensures bound: \result ==> id != NIL && \forall Map e, State s; AreBound(bound, e, s) ==> IsBound(id, e, s); */
+    ensures bound: \result ==> id != NIL && \forall Map e, State s; AreBound(bound, e, s) ==>
+      IsBound(id, e, s); */
 bool bindings_hold(Bindings bound, Id id);
 
 /* Puts the node in the first empty slot, if there is one. */
 /*@ assigns \nothing;
-    ensures more: \forall Map e, State s; AreBound(bound, e, s) && IsBound(id, e, s) ==> AreBound(\result, e, s); */
+    ensures more: \forall Map e, State s; AreBound(bound, e, s) && IsBound(id, e, s) ==>
+      AreBound(\result, e, s); */
 Bindings bindings_with(Bindings bound, Id id);
 
 /* Whether no shape mentions the variable. */

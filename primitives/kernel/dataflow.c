@@ -14,7 +14,8 @@ typedef struct {
     predicate Fills(integer t, integer b, State s) =
       \forall Tuple index; InShape(index, Shape(b, Scalars)) ==> Load(s, b, index) == Tensor(t, b, index);
     predicate Coincide(Endings ends, integer b, Tuple index) = \forall State u, w;
-      Knows(ends.before, Scalars, u) && Knows(ends.after, Scalars, w) ==> Load(u, b, index) == Load(w, b, index);
+      Knows(ends.before, Scalars, u) && Knows(ends.after, Scalars, w) ==>
+        Load(u, b, index) == Load(w, b, index);
 */
 
 /*@ requires Models(core.arena);

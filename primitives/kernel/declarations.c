@@ -11,7 +11,8 @@ Footing footing_with_buffer(Core core, Footing footing, Id buffer)
     if (node_read(core.arena, buffer).op != OP_BUFFER || !buffer_is_measured(core, footing.facts, buffer))
         return (Footing){.facts.count = -1};
     //@ ghost allocations_open();
-    //@ assert \forall Map e, State s; On(footing, e, s) ==> Adds(s, buffer, Shape(buffer, e), X(buffer, e, s));
+    /*@ assert \forall Map e, State s; On(footing, e, s) ==>
+          Adds(s, buffer, Shape(buffer, e), X(buffer, e, s)); */
     //@ assert \forall Map e, State s; On(footing, e, s) ==> IsBound(buffer, e, X(buffer, e, s));
     return (Footing){footing.facts, bindings_with(footing.bound, buffer), {{NIL}}, footing.hints};
 }
@@ -51,7 +52,8 @@ void closing_persists(Id list)
     /@ assert \forall State s, u, integer b, Tuple i; Sane(s) && Sane(u) ==>
          (Lists(list, b) ? Load(Closed(list, s, u), b, i) == Load(s, b, i) :
                            Load(Closed(list, s, u), b, i) == Load(u, b, i)); @/
-    /@ assert \forall Map e, State s, integer b, Tuple i; Sane(s) && X(list, e, s) != Faulted && !Lists(list, b) ==>
+    /@ assert \forall Map e, State s, integer b, Tuple i;
+         Sane(s) && X(list, e, s) != Faulted && !Lists(list, b) ==>
          Load(X(list, e, s), b, i) == Load(s, b, i); @/
 }
 */
@@ -91,7 +93,8 @@ static Footing parameters_declare(Core core, Footing footing, Id list, int room)
     /*@ assert \forall State s; On(footing, Scalars, s) && Clean(s) ==>
           On(next, Scalars, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
     /*@ assert \forall State s; On(footing, Scalars, s) ==>
-          Declared(list, Scalars, s) == Declared(node.b, Scalars, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
+          Declared(list, Scalars, s) ==
+            Declared(node.b, Scalars, Shaped(s, node.a, Shape(node.a, Scalars), 1)); */
     return parameters_declare(core, next, node.b, room - 1);
 }
 

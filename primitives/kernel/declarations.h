@@ -3,7 +3,8 @@
 #define PRIMITIVES_KERNEL_DECLARATIONS_H
 #include "primitives/kernel/hazards.h"
 
-/*@ predicate Encircles(Footing outer, integer list, Footing inner) = \forall Map e, State s; On(outer, e, s) ==>
+/*@ predicate Encircles(Footing outer, integer list, Footing inner) =
+      \forall Map e, State s; On(outer, e, s) ==>
       On(inner, e, X(list, e, s)) &&
       \forall State u; Persists(X(list, e, s), u) ==> Persists(s, Closed(list, s, u));
 */

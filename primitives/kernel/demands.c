@@ -43,7 +43,8 @@ static bool statement_stays_fresh(const Arena *arena, Id t, Id id)
     if (!statement_is_tame(arena, id) || !statement_leaves(arena, id, t))
         return false;
     /*@ assert \forall Map e, State s, Tuple index; Sane(s) && X(id, e, s) != Faulted ==>
-          Spares(t, index, s, X(id, e, s)) && Load(X(id, e, s), A(One(t)), index) == Load(s, A(One(t)), index); */
+          Spares(t, index, s, X(id, e, s)) &&
+            Load(X(id, e, s), A(One(t)), index) == Load(s, A(One(t)), index); */
     return true;
 }
 
@@ -154,9 +155,11 @@ static bool entry_demands(Core core, Facts facts, Quest quest, Id list, Id stage
     predicate Visits(Facts facts, integer t, integer loop, integer key) =
       StaysFresh(t, C(loop)) &&
       (\forall Map e, State s; Holds(facts, e) ==>
-         Step(loop, e, s) == 1 && Start(loop, e, s) <= Int(key, e) < Start(loop, e, s) + Extent(loop, e, s)) &&
+         Step(loop, e, s) == 1 &&
+           Start(loop, e, s) <= Int(key, e) < Start(loop, e, s) + Extent(loop, e, s)) &&
       \forall Map e, State s, Tuple index;
-        Poised(facts, t, index, e, s) && X(C(loop), Bind(e, A(loop), Int(key, e)), s) != Faulted ==> Ranged(t, index);
+        Poised(facts, t, index, e, s) && X(C(loop), Bind(e, A(loop), Int(key, e)), s) != Faulted ==>
+          Ranged(t, index);
     predicate DemandsUpto(Facts facts, integer t, integer loop, integer key, integer n) =
       \forall Map e, State s, Tuple index; Poised(facts, t, index, e, s) && Upto(loop, n, e, s) != Faulted ==>
         Fresh(t, Upto(loop, n, e, s)) && (Int(key, e) < Start(loop, e, s) + n ==> Ranged(t, index));
@@ -169,7 +172,8 @@ static bool entry_demands(Core core, Facts facts, Quest quest, Id list, Id stage
 void iteration_demands(Facts facts, Id t, Id loop, Id key, uint64_t i)
 {
     /@ assert \forall Map e, State s; Holds(facts, e) ==>
-         Upto(loop, i + 1, e, s) == X(C(loop), Bind(e, A(loop), Start(loop, e, s) + i), Upto(loop, i, e, s)); @/
+         Upto(loop, i + 1, e, s) ==
+           X(C(loop), Bind(e, A(loop), Start(loop, e, s) + i), Upto(loop, i, e, s)); @/
     /@ assert \forall Map e, State s, Tuple index;
          Poised(facts, t, index, e, s) && Upto(loop, i + 1, e, s) != Faulted ==>
            Upto(loop, i, e, s) != Faulted && Poised(facts, t, index, e, Upto(loop, i, e, s)); @/
@@ -243,7 +247,8 @@ static bool sequence_demands(Core core, Facts facts, Quest quest, Id id, int dep
         return true;
     if (!statement_stays_fresh(core.arena, quest.t, node.a))
         return false;
-    /*@ assert \forall Map e, State s, Tuple index; Poised(facts, quest.t, index, e, s) && X(id, e, s) != Faulted ==>
+    /*@ assert \forall Map e, State s, Tuple index;
+          Poised(facts, quest.t, index, e, s) && X(id, e, s) != Faulted ==>
           Poised(facts, quest.t, index, e, X(node.a, e, s)); */
     return statement_demands(core, facts, quest, node.b, depth - 1);
 }
@@ -291,7 +296,8 @@ static bool selector_reads_input(Core core, Facts facts, Id t)
 }
 
 /*@ ghost
-/@ requires claim != NIL && K(claim) == CLAIM_FINAL && A(claim) == t && Selects(t, facts.fixed) && Pointed(K(t));
+/@ requires claim != NIL && K(claim) == CLAIM_FINAL && A(claim) == t && Selects(t, facts.fixed) &&
+     Pointed(K(t));
    requires Placed(p, facts, none, body, claim, K(t)) && p.definition == t && Demands(p.focus, t, body);
    requires Knows(none, Scalars, Initial) && (Holds(facts, Scalars) ==> Number(Int(Limit(t), Scalars)));
    requires \forall Map e, Tuple index;

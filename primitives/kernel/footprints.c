@@ -4,7 +4,8 @@
 #include "primitives/kernel/loops.h"
 
 /*@ // The regions mean in e what they do outside.
-    predicate Mirrors(Footprint w, Map outer, Map e) = \forall Tuple index; Boxed(w, index, e) ==> Boxed(w, index, outer);
+    predicate Mirrors(Footprint w, Map outer, Map e) =
+      \forall Tuple index; Boxed(w, index, e) ==> Boxed(w, index, outer);
     predicate Contains(Facts facts, Footprint w, integer i) = \forall Map outer, e;
       Holds(facts, e) && Mirrors(w, outer, e) ==> Contained(w, outer, i, e);
     predicate FootprintLacks(Footprint w, integer v) = \forall Map outer, e, integer x;
@@ -22,7 +23,8 @@ static bool node_is_contained(Core core, Facts facts, Footprint footprint, Id id
 /*@ requires Models(arena);
     assigns \nothing;
     ensures lacks: \result ==> \forall Map e, Tuple index, integer x;
-      \length(index) == rank && InRegion(region, index, Bind(e, variable, x)) ==> InRegion(region, index, e); */
+      \length(index) == rank && InRegion(region, index, Bind(e, variable, x)) ==>
+        InRegion(region, index, e); */
 static bool region_lacks(const Arena *arena, Id region, int rank, Id variable)
 {
     Id ranges = node_fields(arena, region).b;
@@ -76,7 +78,8 @@ static bool range_is_plainly_enough(Core core, Facts facts, Id id, Id index, Id 
             facts_imply(core, facts, (Formula){FORM_AT_MOST, TYPE_VOID, extent, range.b, NIL, NIL}));
 }
 
-/*@ lemma naturals_span: \forall integer x; 0 <= x <= UINT64_MAX ==> Relates(FORM_SPANS, TYPE_UINT64, x, 1, 1, 1);
+/*@ lemma naturals_span: \forall integer x; 0 <= x <= UINT64_MAX ==>
+      Relates(FORM_SPANS, TYPE_UINT64, x, 1, 1, 1);
 */
 
 /* The solver is told that the index is in bounds. */
@@ -201,7 +204,8 @@ static bool iterators_are_contained(Core core, Facts facts, Footprint footprint,
     decreases depth;
     assigns \nothing;
     ensures contains: \result ==> \forall Map outer, e, inner, State s;
-      Holds(facts, e) && Mirrors(footprint, outer, e) && Binds(list, e, s, inner) ==> Contained(footprint, outer, stage, inner); */
+      Holds(facts, e) && Mirrors(footprint, outer, e) && Binds(list, e, s, inner) ==>
+        Contained(footprint, outer, stage, inner); */
 static bool entry_is_contained(Core core, Facts facts, Footprint footprint, Id list, Id stage, int depth)
 {
     Node node = node_fields(core.arena, list);
@@ -210,12 +214,14 @@ static bool entry_is_contained(Core core, Facts facts, Footprint footprint, Id l
         return false;
     if (node.op != OP_CONS) {
         /*@ assert \forall Map outer, e, inner, State s; Binds(list, e, s, inner) ==>
-              [| inner |] == [| e |] && (Contained(footprint, outer, stage, e) ==> Contained(footprint, outer, stage, inner)); */
+              [| inner |] == [| e |] &&
+                (Contained(footprint, outer, stage, e) ==> Contained(footprint, outer, stage, inner)); */
         return node_is_contained(core, facts, footprint, stage, depth - 1);
     }
     Facts more = facts_in_binding(core, facts, iterator.a, iterator.c);
     /*@ assert \forall Map e, inner, State s; \let bound = Bind(e, iterator.a, Index(iterator.c, e, s));
-          Holds(facts, e) && Binds(list, e, s, inner) ==> Holds(more, bound) && Binds(node.b, bound, s, inner); */
+          Holds(facts, e) && Binds(list, e, s, inner) ==>
+            Holds(more, bound) && Binds(node.b, bound, s, inner); */
     return footprint_lacks(core.arena, footprint, iterator.a) &&
            entry_is_contained(core, more, footprint, node.b, stage, depth - 1);
 }
@@ -231,7 +237,8 @@ static bool block_is_contained(Core core, Facts facts, Footprint footprint, Id i
 }
 
 /*@ CONTAINS(OpOf(id) != OP_IF && OpOf(id) != OP_IF_THEN_ELSE && OpOf(id) != OP_BIND && OpOf(id) != OP_LET &&
-            OpOf(id) != OP_FOR && OpOf(id) != OP_BLOCK && (OpOf(id) != OP_CONS || OpOf(A(id)) != OP_ITERATOR)); */
+            OpOf(id) != OP_FOR && OpOf(id) != OP_BLOCK &&
+              (OpOf(id) != OP_CONS || OpOf(A(id)) != OP_ITERATOR)); */
 static bool parts_are_contained(Core core, Facts facts, Footprint footprint, Id id, int depth)
 {
     Node node = node_fields(core.arena, id);

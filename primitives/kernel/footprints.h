@@ -1,5 +1,5 @@
-/* A block's regions contain its accesses: each load or store of a buffer that is in bounds, whatever the buffers
- * hold. An access through a window is one of the window's own buffer, and a pointer is no access. */
+/* A block's regions contain its accesses: each load or store of a buffer that is in bounds, whatever the
+ * buffers hold. An access through a window is one of the window's own buffer, and a pointer is no access. */
 #ifndef PRIMITIVES_KERNEL_FOOTPRINTS_H
 #define PRIMITIVES_KERNEL_FOOTPRINTS_H
 #include "primitives/kernel/bindings.h"
@@ -17,7 +17,7 @@ typedef struct {
     predicate Boxed(Footprint w, Tuple index, Map e) =
       !InShape(index, Shape(w.buffer, e)) || InRegion(w.region, index, e) || InRegion(w.other, index, e);
 
-    // Node i is reached in the environment e, and the regions are read in `outer`. Recurs on older nodes only.
+    // Node i is reached in the environment e, and the regions are read in `outer`. Recurs on older nodes.
     predicate Contained(Footprint w, Map outer, integer i, Map e) =
       i <= 0 || OpOf(i) == OP_BUFFER ||
       (A(i) < i && B(i) < i && C(i) < i && D(i) < i &&
@@ -32,11 +32,14 @@ typedef struct {
           Contained(w, outer, B(i), e) && \forall State s, integer x;
             Counts(i, x, e, s) ==> Contained(w, outer, C(i), Bind(e, A(i), x)) :
         OpOf(i) == OP_BLOCK ?
-          Contained(w, outer, B(i), e) && \forall State s; Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 ==>
-            Contained(w, outer, A(i), e) && \forall Map inner; Binds(A(i), e, s, inner) ==> Contained(w, outer, C(i), inner) :
+          Contained(w, outer, B(i), e) && \forall State s;
+            Number(Index(B(i), e, s)) && Index(B(i), e, s) != 0 ==>
+              Contained(w, outer, A(i), e) &&
+              \forall Map inner; Binds(A(i), e, s, inner) ==> Contained(w, outer, C(i), inner) :
         OpOf(i) == OP_CONS && OpOf(A(i)) == OP_ITERATOR ?
           Contained(w, outer, A(i), e) && \forall State s;
-            Number(Index(C(A(i)), e, s)) ==> Contained(w, outer, B(i), Bind(e, A(A(i)), Index(C(A(i)), e, s))) :
+            Number(Index(C(A(i)), e, s)) ==>
+              Contained(w, outer, B(i), Bind(e, A(A(i)), Index(C(A(i)), e, s))) :
         Contained(w, outer, A(i), e) && Contained(w, outer, B(i), e) && Contained(w, outer, C(i), e) &&
           Contained(w, outer, D(i), e)));
 */

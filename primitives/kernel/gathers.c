@@ -14,12 +14,14 @@ void reshaping_is_honest(void)
 */
 
 /*@ predicate Repeats(Facts facts, integer t, integer i) = \forall Map e, State s, Tuple index;
-      Poised(facts, t, index, e, s) && Number(Index(i, e, s)) ==> Index(i, e, s) == Load(Initial, A(One(t)), index);
+      Poised(facts, t, index, e, s) && Number(Index(i, e, s)) ==>
+        Index(i, e, s) == Load(Initial, A(One(t)), index);
 */
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures same: \result ==> \forall Map e, State s; Number(Index(id, e, s)) ==> Index(id, e, s) == Index(A(id), e, s); */
+    ensures same: \result ==> \forall Map e, State s; Number(Index(id, e, s)) ==>
+      Index(id, e, s) == Index(A(id), e, s); */
 static bool cast_is_exact(const Arena *arena, Id id)
 {
     Node node = node_read(arena, id);

@@ -87,14 +87,16 @@ static bool load_spells(Core core, Footing footing, Id i, Id j)
     if (load.op != OP_LOAD || !cell_is_inside(core, footing, load.a, load.b) ||
         !value_denotes(core, footing.facts, view, true, i, j, MAX_AXES))
         return false;
-    //@ assert \forall Map e, State s; On(footing, e, s) ==> Viewed(view, \Nil, e, s) && Index(i, e, s) != Fault;
+    /*@ assert \forall Map e, State s; On(footing, e, s) ==>
+          Viewed(view, \Nil, e, s) && Index(i, e, s) != Fault; */
     return true;
 }
 
 /*@ requires Models(arena);
     assigns \nothing;
     ensures alike: \result ==> \forall Map e, State s;
-      Index(A(i), e, s) == Int(A(j), e) && Index(B(i), e, s) == Int(B(j), e) && Index(C(i), e, s) == Int(C(j), e) ==>
+      Index(A(i), e, s) == Int(A(j), e) && Index(B(i), e, s) == Int(B(j), e) &&
+        Index(C(i), e, s) == Int(C(j), e) ==>
         Index(i, e, s) == Int(j, e); */
 static bool operators_are_alike(const Arena *arena, Id i, Id j)
 {
@@ -128,7 +130,8 @@ static bool index_spells(Core core, Footing footing, Id i, Id j, int depth)
     requires Usable(footing.facts);
     decreases depth;
     assigns \nothing;
-    ensures spell: \result ==> \forall Map e, State s; On(footing, e, s) ==> Indices(i, e, s) == Indices(j, e, Faulted); */
+    ensures spell: \result ==> \forall Map e, State s; On(footing, e, s) ==>
+      Indices(i, e, s) == Indices(j, e, Faulted); */
 static bool indices_spell(Core core, Footing footing, Id i, Id j, int depth)
 {
     Node one = node_read(core.arena, i);

@@ -34,7 +34,8 @@ Footing footing_in_branch(Core core, Footing footing, Id condition, int form);
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
     ensures on: \result.facts.count >= 0 ==> \forall Map e, State s, integer x;
-      On(footing, e, s) && x != Fault && Holds(facts, Bind(e, variable, x)) ==> On(\result, Bind(e, variable, x), s); */
+      On(footing, e, s) && x != Fault && Holds(facts, Bind(e, variable, x)) ==>
+        On(\result, Bind(e, variable, x), s); */
 Footing footing_with_variable(const Arena *arena, Footing footing, Id variable, Facts facts);
 
 /* `let` is an OP_BIND or an OP_LET. */
@@ -43,7 +44,8 @@ Footing footing_with_variable(const Arena *arena, Footing footing, Id variable, 
     assigns \nothing;
     ensures usable: \result.facts.count >= 0 ==> Usable(\result.facts);
     ensures on: \result.facts.count >= 0 ==> \forall Map e, State s;
-      On(footing, e, s) && Data(B(let), e, s) != Fault ==> On(\result, Bind(e, A(let), Data(B(let), e, s)), s); */
+      On(footing, e, s) && Data(B(let), e, s) != Fault ==>
+        On(\result, Bind(e, A(let), Data(B(let), e, s)), s); */
 Footing footing_in_let(Core core, Footing footing, Id let);
 
 /*@ requires Models(core.arena);

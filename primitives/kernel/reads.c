@@ -161,7 +161,8 @@ static bool copy_denotes(Core core, Facts facts, View view, Id i, Id j, int dept
         !tensors_match(core, facts, original.d, j, depth))
         return false;
     /*@ assert \forall boolean checked, Map e; Holds(facts, e) ==>
-          Pure(original.d, e) == Pure(j, e) && V(original.d, checked, e, Faulted) == V(j, checked, e, Faulted); */
+          Pure(original.d, e) == Pure(j, e) &&
+            V(original.d, checked, e, Faulted) == V(j, checked, e, Faulted); */
     return load_denotes(core, facts, view, i, original.d, depth - 1);
 }
 

@@ -36,7 +36,8 @@ static Footing footing_past(const Arena *arena, Footing footing, Id id)
     requires Usable(footing.facts);
     assigns \nothing;
     ensures usable: Usable(\result.facts);
-    ensures on: \forall Map e, State s; On(footing, e, s) && Persists(s, X(id, e, s)) ==> On(\result, e, X(id, e, s)); */
+    ensures on: \forall Map e, State s; On(footing, e, s) && Persists(s, X(id, e, s)) ==>
+      On(\result, e, X(id, e, s)); */
 static Footing footing_after(Core core, Footing footing, Id id, int depth)
 {
     Id lessons = hint_for(core.arena, footing.hints, id);
@@ -135,7 +136,8 @@ static bool allocation_is_safe(Core core, Footing footing, Id id, int depth)
         return false;
     //@ ghost releases_restore();
     /*@ assert \forall Map e, State s; On(footing, e, s) ==>
-          \let u = X(node.c, e, X(node.a, e, s)); Persists(X(node.a, e, s), u) && Restores(u, node.a, s, X(id, e, s)); */
+          \let u = X(node.c, e, X(node.a, e, s));
+            Persists(X(node.a, e, s), u) && Restores(u, node.a, s, X(id, e, s)); */
     return true;
 }
 
@@ -154,7 +156,8 @@ void iteration_is_safe(Footing footing, Id loop, uint64_t i)
 {
     /@ assert \forall Map e, State s; On(footing, e, s) && Runs(loop, e, s) && i < Extent(loop, e, s) ==>
          \let u = Upto(loop, i, e, s); \let w = X(C(loop), Bind(e, A(loop), Start(loop, e, s) + i), u);
-         Counts(loop, Start(loop, e, s) + i, e, s) && On(footing, e, u) && Persists(u, w) && On(footing, e, w); @/
+         Counts(loop, Start(loop, e, s) + i, e, s) && On(footing, e, u) && Persists(u, w) &&
+           On(footing, e, w); @/
 }
 
 /@ requires BodyIsSafe(footing, loop) && Withstands(footing, C(loop));
@@ -184,7 +187,8 @@ static bool body_is_safe(Core core, Footing footing, Id id, int depth)
     if (depth <= 0 || inner.facts.count < 0)
         return false;
     /*@ assert \forall Map e, State s, u, integer x;
-          On(footing, e, s) && On(footing, e, u) && Counts(id, x, e, s) ==> On(inner, Bind(e, loop.a, x), u); */
+          On(footing, e, s) && On(footing, e, u) && Counts(id, x, e, s) ==>
+            On(inner, Bind(e, loop.a, x), u); */
     return statement_is_safe(core, inner, loop.c, depth - 1);
 }
 

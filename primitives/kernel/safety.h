@@ -14,7 +14,9 @@
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures safe: \result && Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) && Knows(known, Scalars, Declared(A(function), Scalars, cells)) ==> Final(function, Scalars, cells) != Faulted; */
+    ensures safe: \result && Holds(facts, Scalars) ==> \forall State cells;
+      Unbound(cells) && Knows(known, Scalars, Declared(A(function), Scalars, cells)) ==>
+        Final(function, Scalars, cells) != Faulted; */
 bool function_is_safe(Core core, Facts facts, Known known, Id function, Id hints);
 
 #endif

@@ -51,7 +51,8 @@ bool expression_is_scalar(const Arena *arena, Id id, int depth);
 /*@ requires Models(arena);
     assigns \nothing;
     ensures nil: NilIsOne;
-    ensures scalar: \result ==> Scalar(formula.a) && Scalar(formula.b) && Scalar(formula.c) && Scalar(formula.d); */
+    ensures scalar: \result ==>
+      Scalar(formula.a) && Scalar(formula.b) && Scalar(formula.c) && Scalar(formula.d); */
 bool formula_is_scalar(const Arena *arena, Formula formula);
 
 /*@ requires Models(arena);

@@ -4,7 +4,8 @@
 
 enum { MAX_SELECTIONS = 8 };
 
-/*@ predicate Constant(integer i, integer x) = \forall boolean checked, Map e, State s; V(i, checked, e, s) == x;
+/*@ predicate Constant(integer i, integer x) =
+      \forall boolean checked, Map e, State s; V(i, checked, e, s) == x;
     predicate Compares(integer i, integer op) = \forall Map e;
       Int(i, e) == Operate(op, TYPE_BOOL, TYPE_INT64, 0, \true, Int(A(i), e), Int(B(i), e), 1);
     predicate Screens(integer guard, integer x, integer limit) = \forall Map e;
@@ -35,7 +36,8 @@ static bool node_compares(const Arena *arena, Id id, int op, Id x)
 }
 
 /*@ lemma bounds_screen: \forall integer x, limit; Number(limit) ==>
-      (Operate(OP_OR, TYPE_BOOL, TYPE_BOOL, 0, \true, Operate(OP_LT, TYPE_BOOL, TYPE_INT64, 0, \true, x, 0, 1),
+      (Operate(OP_OR, TYPE_BOOL, TYPE_BOOL, 0, \true,
+               Operate(OP_LT, TYPE_BOOL, TYPE_INT64, 0, \true, x, 0, 1),
                Operate(OP_GE, TYPE_BOOL, TYPE_INT64, 0, \true, x, limit, 1), 1) == 0 <==> 0 <= x < limit);
 */
 
@@ -77,7 +79,8 @@ void guard_selects(Id t, Names names)
     /@ assert \forall Tuple index; Int(Limit(t), Moment(t, index, 0)) == Int(Limit(t), Scalars) &&
          Int(B(One(t)), Moment(t, index, 0)) == Given(t, index); @/
     /@ assert \forall integer b, Tuple index; Version(t, b, index, 0) == Given(t, index); @/
-    /@ assert \forall integer b, Tuple index; Version(t, b, index, 1) == (Guard(t, index, 0) ? 0 : Given(t, index)); @/
+    /@ assert \forall integer b, Tuple index;
+         Version(t, b, index, 1) == (Guard(t, index, 0) ? 0 : Given(t, index)); @/
 }
 */
 
@@ -102,7 +105,8 @@ Id selector_limit(const Arena *arena, Id t, Id fixed)
     requires Usable(facts);
     assigns \nothing;
     ensures nil: NilIsOne;
-    ensures follows: \result ==> \forall Map e; Holds(facts, e) ==> Relates(form, TYPE_VOID, Int(a, e), Int(b, e), 1, 1); */
+    ensures follows: \result ==> \forall Map e; Holds(facts, e) ==>
+      Relates(form, TYPE_VOID, Int(a, e), Int(b, e), 1, 1); */
 static bool scalars_relate(Core core, Facts facts, int form, Id a, Id b)
 {
     Formula goal = {form, TYPE_VOID, a, b, NIL, NIL};
@@ -113,7 +117,8 @@ static bool scalars_relate(Core core, Facts facts, int form, Id a, Id b)
     requires Usable(facts);
     decreases room;
     assigns \nothing;
-    ensures equal: \result ==> \forall Map e; Holds(facts, e) ==> Indices(i, e, Faulted) == Indices(j, e, Faulted); */
+    ensures equal: \result ==> \forall Map e; Holds(facts, e) ==>
+      Indices(i, e, Faulted) == Indices(j, e, Faulted); */
 static bool scalar_lists_match(Core core, Facts facts, Id i, Id j, int room)
 {
     Node one = node_read(core.arena, i);

@@ -1,5 +1,5 @@
-/* Indices that are data. A *selector* is a definition whose tensor is an input where that is from 0 to below a
- * limit, and 0 elsewhere:
+/* Indices that are data. A *selector* is a definition whose tensor is an input where that is from 0 to below
+ * a limit, and 0 elsewhere:
  *
  *   first value  an OP_TENSOR, x
  *   guard        x < 0 or x >= limit, where the limit is over the sizes
@@ -26,7 +26,8 @@
     ensures selects: \result != ERR ==> \result == Limit(t) && Selects(t, fixed); */
 Id selector_limit(const Arena *arena, Id t, Id fixed);
 
-/* Adds a fact for each selection in the formula: that it equals an earlier one, or else that it is in range. */
+/* Adds a fact for each selection in the formula: that it equals an earlier one, or else that it is in
+ * range. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

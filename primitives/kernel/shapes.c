@@ -18,12 +18,14 @@ void other_loads_stay(void)
 
 /@ assigns \nothing;
    ensures \forall State s, u, integer b, Tuple shape;
-     Sane(s) && IsShape(shape) && Reshaped(s, b, shape, u) && (Clean(u) || Blank(u, b)) ==> Adds(s, b, shape, u); @/
+     Sane(s) && IsShape(shape) && Reshaped(s, b, shape, u) && (Clean(u) || Blank(u, b)) ==>
+       Adds(s, b, shape, u); @/
 void reshaping_adds(void)
 {
     shapes_bound_indices();
     /@ assert \forall State u, integer b, Tuple shape;
-         u != Faulted && IsShape(shape) && HasShape(u, b, shape) && (Clean(u) || Blank(u, b)) ==> Exposes(u, b, shape); @/
+         u != Faulted && IsShape(shape) && HasShape(u, b, shape) && (Clean(u) || Blank(u, b)) ==>
+           Exposes(u, b, shape); @/
     other_loads_stay();
 }
 

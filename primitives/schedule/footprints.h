@@ -3,8 +3,8 @@
 #define PRIMITIVES_SCHEDULE_FOOTPRINTS_H
 #include "primitives/schedule/rewrite.h"
 
-/* With the whole buffer for each of its regions that is not proved to contain the loads or the stores. Under a
- * T.init, a load may lie in the region that is written instead. */
+/* With the whole buffer for each of its regions that is not proved to contain the loads or the stores. Under
+ * a T.init, a load may lie in the region that is written instead. */
 Block block_widened(Schedule *s, Block block);
 
 #endif
