@@ -1,5 +1,6 @@
 #include "primitives/certify/course.h"
 
+#include "primitives/certify/outline.h"
 #include "primitives/certify/renumber.h"
 #include "primitives/kernel/folds.h"
 #include "primitives/kernel/oracle.h"
@@ -107,6 +108,50 @@ static bool is_same_step(Schedule *s, const Outlay *own, Id renumbering)
     return maps.c == NIL && as_term(s, maps.a) == as_term(s, own->fields.clock);
 }
 
+static bool reads_definition(Schedule *s, Id expression, Id definition)
+{
+    Node node = ir_get(s->ir, expression);
+    if (expression == NIL || node.op == OP_TENSOR)
+        return node.c == definition;
+    return reads_definition(s, node.a, definition) || reads_definition(s, node.b, definition) ||
+           reads_definition(s, node.c, definition);
+}
+
+/* The first read of a reduction that the expression has and `next` lacks, or NIL. */
+static Id reduction_replaced(Schedule *s, Id expression, Id next)
+{
+    Node node = ir_get(s->ir, expression);
+    if (expression == NIL || (node.op == OP_TENSOR && (node.c == NIL || reads_definition(s, next, node.c))))
+        return NIL;
+    if (node.op == OP_TENSOR)
+        return definition_is_plain(s, node.c) ? NIL : expression;
+    Id found = reduction_replaced(s, node.a, next);
+    found = found != NIL ? found : reduction_replaced(s, node.b, next);
+    return found != NIL ? found : reduction_replaced(s, node.c, next);
+}
+
+/* Own is taken to have two steps for each of the source's: the update, and the place of the epilogue. */
+static Id epilogue_guess(Joiner *j, const Outlay *own, Id other)
+{
+    Schedule *s = &j->s;
+    Definition d = own->fields;
+    Id reference = make_read(s, other, d.one.a, own->cell);
+    Id read = reduction_replaced(s, read_unfolded(s, reference), d.one.c);
+    const Outlay *source = reduction_read(j, read).outlay;
+    if (!source)
+        return ERR;
+    Id two = make_int(s, TYPE_INT64, 2);
+    Node earlier = ir_get(s->ir, own->own.definition);
+    earlier.c =
+        plan_node(s->ir, 0, d.guard, make_binary(s, OP_SUB, d.count, make_int(s, TYPE_INT64, 1)), NIL, NIL);
+    Id renumbering = plan_node(s->ir, 0, make_binary(s, OP_FLOOR_DIV, d.clock, two),
+                               make_binary(s, OP_MUL, source->fields.clock, two), NIL, NIL);
+    Id epilogue = plan_node(s->ir, 0, ir_make(s->ir, earlier), read,
+                            substitute_one(s, d.one.c, d.one.d, read), renumbering);
+    return plan_node(s->ir, RESTATE_WITH_EPILOGUE, reference, reference, epilogue,
+                     make_int(s, TYPE_INT64, 0));
+}
+
 /* Of member i of `other`; ERR if no guess can be made. */
 static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
 {
@@ -142,12 +187,9 @@ static Id restatement_guess(Joiner *j, const Outlay *own, Id other, int i)
 }
 
 /* The kernel is asked at once: a wrong guess would lose the lesson, and another candidate may be right. */
-static Restatement restatement_try(Joiner *j, const Outlay *own, Id other, IdList ends)
+static Restatement restatement_check(Joiner *j, const Outlay *own, Id other, Id plan, IdList ends)
 {
     Schedule *s = &j->s;
-    Id plan = NIL;
-    for (int i = member_count(definition_read(j->core.arena, other)); i-- > 0;)
-        plan = ir_make(s->ir, (Node){OP_CONS, .a = restatement_guess(j, own, other, i), .b = plan});
     Facts facts = j->proposal.premises;
     for (int i = 0; i < own->cell.count; i++) {
         Node range = ir_get(s->ir, variable_range(s, own->cell.at[i]));
@@ -158,6 +200,20 @@ static Restatement restatement_try(Joiner *j, const Outlay *own, Id other, IdLis
         facts = facts_comparing(j->core, facts, FORM_LESS, own->cell.at[i], ends.at[i]);
     bool restates = plan != ERR && definition_restates(j->core, facts, own->own.definition, other, plan);
     return restates ? (Restatement){other, plan, make_list(s, ends)} : (Restatement){0};
+}
+
+static Restatement restatement_try(Joiner *j, const Outlay *own, Id other, IdList ends)
+{
+    Schedule *s = &j->s;
+    Id plan = NIL;
+    for (int i = member_count(definition_read(j->core.arena, other)); i-- > 0;)
+        plan = ir_make(s->ir, (Node){OP_CONS, .a = restatement_guess(j, own, other, i), .b = plan});
+    Restatement found = restatement_check(j, own, other, plan, ends);
+    if (found.definition != NIL || !definition_is_plain(s, other) ||
+        definition_is_plain(s, own->own.definition))
+        return found;
+    return restatement_check(j, own, other,
+                             ir_make(s->ir, (Node){OP_CONS, .a = epilogue_guess(j, own, other)}), ends);
 }
 
 /* A plain definition of own's buffers that reads the source's at these indices, which are over own's cell. */

@@ -2,6 +2,7 @@
 
 #include "primitives/kernel/accesses.h"
 #include "primitives/kernel/contests.h"
+#include "primitives/kernel/epilogues.h"
 #include "primitives/kernel/loops.h"
 #include "primitives/kernel/overwrites.h"
 #include "primitives/kernel/partials.h"
@@ -198,6 +199,22 @@ static bool member_is_plain(Core core, Facts facts, Id own) /*@ ghost (Id buffer
            scalar_is_zero(core, facts, definition_read(core.arena, own).count);
 }
 
+/*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures gives: \result ==> Gives(facts, task.own, task.buffer, target); */
+static bool member_gives_epilogue(Core core, Facts facts, Task task, Id target)
+{
+    Node plan = node_fields(core.arena, task.renumbering);
+    Epilogue epilogue = {plan.a, plan.b, plan.c, task.origin};
+    Task earlier = {plan.a, task.buffer, RESTATE_IN_ORDER, plan.d, task.origin};
+    if (!definition_describes(core.arena, plan.a, task.buffer) ||
+        !member_finishes(core, facts, task.own, task.buffer, epilogue, target))
+        return false;
+    //@ assert \forall Map e, Tuple index; At(task.own, index, e) ==> At(plan.a, index, e);
+    return member_gives_tensor(core, facts, earlier, plan.b);
+}
+
 /* An expression that the member equals, or ERR. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
@@ -214,6 +231,8 @@ static Id member_value(Core core, Facts facts, Task task, Id target)
     }
     if (task.kind == RESTATE_OVERWRITTEN)
         return member_overwrites(core, facts, task.own, task.buffer, target) ? target : ERR;
+    if (task.kind == RESTATE_WITH_EPILOGUE)
+        return member_gives_epilogue(core, facts, task, target) ? target : ERR;
     Node node = node_fields(core.arena, target);
     if (node.op == OP_TENSOR)
         return member_gives_tensor(core, facts, task, target) ? target : ERR;

@@ -21,6 +21,9 @@ typedef enum {
     RESTATE_PLAIN,
     /* `own` takes one step, and the target is the choice that overwrites.h describes. No renumbering. */
     RESTATE_OVERWRITTEN,
+    /* `own` restates the source in order, and then takes one more step, which gives the target. The fields
+     * a to c of the renumbering are those of an Epilogue (epilogues.h); d renumbers its earlier steps. */
+    RESTATE_WITH_EPILOGUE,
     /* The renumbering keeps the order, and the values may be any expressions. The two definitions have as
      * many members, in one order, and the same variables for their values so far. A pair that keeps the best
      * score and breaks ties by an index (see rounds.h) may take its steps in any order. */
