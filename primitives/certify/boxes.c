@@ -296,7 +296,7 @@ Box target_box(Outline *outline, const Target *target)
     return box;
 }
 
-static Term *with_item(Terms *terms, const Term *tuple, int at, Term *item)
+Term *tuple_with(Terms *terms, const Term *tuple, int at, Term *item)
 {
     Term **items = NEW(terms->pool, Term *, tuple->count);
     for (int i = 0; i < tuple->count; i++)
@@ -314,10 +314,10 @@ Margins box_margins(Outline *outline, const Target *target, Box whole, Box inner
         Term *above = term_max(terms, whole.lo->args[i], term_offset(terms, inner.hi->args[i], 1));
         if (inner.lo->args[i] != whole.lo->args[i])
             PUSH(outline->pool, margins,
-                 (Margin){{whole.lo, with_item(terms, whole.hi, i, below)}, term_le(terms, cell, below)});
+                 (Margin){{whole.lo, tuple_with(terms, whole.hi, i, below)}, term_le(terms, cell, below)});
         if (inner.hi->args[i] != whole.hi->args[i])
             PUSH(outline->pool, margins,
-                 (Margin){{with_item(terms, whole.lo, i, above), whole.hi}, term_le(terms, above, cell)});
+                 (Margin){{tuple_with(terms, whole.lo, i, above), whole.hi}, term_le(terms, above, cell)});
     }
     return margins;
 }

@@ -82,6 +82,7 @@ static Supply *supply_from(Survey *survey, Target *target, SpotList parts)
     PUSH(outline->pool, survey->supplies, supply);
     supply_chart(outline, supply);
     supply_define(survey, supply);
+    supply->pieces = supply_pieces(outline, supply);
     return supply;
 }
 

@@ -145,8 +145,10 @@ Id route_of_iterations(Trip trip, Spot *loop, Term *count, Mark from)
     Mark to = {term_add(terms, leg->position, term_mul(terms, count, inner->steps)), from.floor};
     Mark before = {inner->position, from.floor};
     Mark after = {end_of(&trip, body), from.floor};
-    return route_node(&trip, ROUTE_EACH, from, to, outline_index(outline, inner->steps),
-                      route_through(trip, body, before, after), carries_into(&trip, loop));
+    Id pace = plan_node(outline->ir, 0, outline_index(outline, inner->steps),
+                        outline_index(outline, loop->counter), NIL, NIL);
+    return route_node(&trip, ROUTE_EACH, from, to, pace, route_through(trip, body, before, after),
+                      carries_into(&trip, loop));
 }
 
 static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
@@ -314,7 +316,9 @@ Id route_through(Trip trip, Spot *spot, Mark from, Mark to)
     case SPOT_BLOCK: return route_of_block(trip, spot, from, to);
     case SPOT_IF: return route_of_branches(trip, spot, from, to);
     case SPOT_SEQUENCE: return route_of_parts(trip, spot, 0, from, to);
-    default: return route_of_write(trip, spot, from);
+    default:
+        return route_by_pieces(trip.outline, first_write(trip.supply, leg_of(trip.supply, spot)->writes),
+                               route_of_write(trip, spot, from));
     }
 }
 
@@ -368,8 +372,10 @@ static Id route_of_lesson(Trip trip, int at)
     if (reaches == trip.outline->terms->one && ir_get(trip.outline->ir, route).k != ROUTE_EACH &&
         ir_get(trip.outline->ir, route).k != ROUTE_STORE)
         return route;
+    Id missed = route_in_each_piece(trip.outline, supply, supply->target->cell, NIL,
+                                    route_node(&trip, ROUTE_MISS, known, to, NIL, NIL, NIL));
     return route_node(&trip, ROUTE_CASES, (Mark){0}, to, outline_condition(trip.outline, reaches), route,
-                      route_node(&trip, ROUTE_MISS, known, to, NIL, NIL, NIL));
+                      missed);
 }
 
 /* Each cell of the box is to get a first value, so what those stores need is not in doubt. */
@@ -407,6 +413,18 @@ Trip trip_of_part(Survey *survey, Supply *supply, int part)
     return trip;
 }
 
+static Id lesson_in_box(const Trip *trip, int part, Box box, Id route)
+{
+    Outline *outline = trip->outline;
+    const Supply *supply = trip->supply;
+    bool is_final = part + 1 == supply->parts.count;
+    Id claim =
+        plan_node(outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
+                  is_final ? supply->claimed.definition : supply->own, box_ranges(outline, box),
+                  is_final ? NIL : outline_index(outline, steps_of_parts(outline, supply, part + 1)), NIL);
+    return plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);
+}
+
 Id supply_lessons(Survey *survey, Supply *supply, int part)
 {
     Outline *outline = &survey->outline;
@@ -414,13 +432,11 @@ Id supply_lessons(Survey *survey, Supply *supply, int part)
         return supply->lessons[part];
     Trip trip = trip_of_part(survey, supply, part);
     Id route = route_of_lesson(trip, part);
-    bool is_final = part + 1 == supply->parts.count;
-    if (supply->overlays && !is_final)
+    if (supply->overlays && part + 1 < supply->parts.count)
         return supply->lessons[part] = margin_lessons(trip, route);
-    Id claim = plan_node(
-        outline->ir, is_final ? CLAIM_FINAL : CLAIM_PARTIAL,
-        is_final ? supply->claimed.definition : supply->own, box_ranges(outline, trip.box),
-        is_final ? NIL : outline_index(outline, steps_of_parts(trip.outline, supply, part + 1)), NIL);
-    Id lesson = plan_node(outline->ir, 0, claim, route, supply->own, is_final ? supply->claimed.plan : NIL);
-    return supply->lessons[part] = ir_list(outline->ir, &lesson, 1);
+    Boxes boxes = part_is_pieced(supply, part) ? supply->pieces : (Boxes){&trip.box, 1, 1};
+    Id *lessons = NEW(outline->pool, Id, boxes.count);
+    for (int i = 0; i < boxes.count; i++)
+        lessons[i] = lesson_in_box(&trip, part, boxes.at[i], route);
+    return supply->lessons[part] = ir_list(outline->ir, lessons, boxes.count);
 }

@@ -33,6 +33,12 @@ typedef struct {
     Term *position, *steps; /* how many come before the statement, and how many it takes */
 } Leg;
 
+/* Inclusive; two tuples. */
+typedef struct {
+    Term *lo, *hi;
+} Box;
+typedef ARRAY(Box) Boxes;
+
 struct Supply {
     Target *target;
     SpotList parts; /* those that write the target; the last may be in loops that the first are before,
@@ -45,7 +51,8 @@ struct Supply {
     Term *count;    /* of steps */
     Id own;         /* its definition */
     Restatement claimed;
-    Id *lessons; /* a list for each part */
+    Boxes pieces; /* none, unless its cells are claimed as several boxes: see pieces.c */
+    Id *lessons;  /* a list for each part */
 };
 
 #define FOR_EACH_WRITE(write, supply, set)                                                                   \
@@ -113,11 +120,6 @@ WriteSet writes_sharing(const Supply *supply, WriteSet writes);
 
 /* boxes.c */
 
-/* Inclusive; two tuples. */
-typedef struct {
-    Term *lo, *hi;
-} Box;
-
 /* Around the cells that these writes store to in one run of `top`, or of their own parts if that is NULL. */
 Box supply_box(Outline *outline, const Supply *supply, WriteSet writes, Spot *top);
 
@@ -133,8 +135,22 @@ typedef ARRAY(Margin) Margins;
 
 Margins box_margins(Outline *outline, const Target *target, Box whole, Box inner);
 
+Term *tuple_with(Terms *terms, const Term *tuple, int at, Term *item);
 Term *box_holds_cell(Outline *outline, Box box, const Target *target);
 Id box_ranges(Outline *outline, Box box);
+
+/* pieces.c */
+
+Boxes supply_pieces(Outline *outline, const Supply *supply);
+
+/* Whether the part teaches the pieces. Once a later part has filled the rest, one box does. */
+bool part_is_pieced(const Supply *supply, int part);
+
+/* The route, once for each piece that the index may be in. `from` is a mark that holds in all of them. */
+Id route_in_each_piece(Outline *outline, const Supply *source, Term *index, Id from, Id route);
+
+/* The route of a store, once for each piece that each of its loads may be in. */
+Id route_by_pieces(Outline *outline, const Write *write, Id route);
 
 /* tensors.c */
 
@@ -149,7 +165,7 @@ void supplies_close(Outline *outline, SupplyList *list);
 /* [lesson]: what one part of a sequence teaches of these supplies. */
 Id part_lessons(Survey *survey, SupplyList supplies, const Spot *part);
 
-/* [lesson]: what one of the supply's parts teaches. The last part has one. */
+/* [lesson]: what one of the supply's parts teaches. The whole body teaches one. */
 Id supply_lessons(Survey *survey, Supply *supply, int part);
 
 #endif

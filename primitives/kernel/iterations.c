@@ -9,9 +9,13 @@ typedef struct {
     Id key, width; /* one is ERR */
 } Pace;
 
-/*@ // The state u is as it should be before the iteration y.
+/*@ // The steps that are taken before the iteration y, if each takes a width.
+    logic integer Stride(Pace g, Map e, integer y) =
+      Int(A(g.from), e) + Times(y - Int(A(B(g.loop)), e), Int(g.width, e));
+
+    // The state u is as it should be before the iteration y.
     predicate Due(Pace g, integer t, Tuple index, Map e, integer y, State u) =
-      g.width != ERR ? Reached(t, index, u, Int(A(g.from), e) + Times(y, Int(g.width, e)), Int(B(g.from), e)) :
+      g.width != ERR ? Reached(t, index, u, Stride(g, e, y), Int(B(g.from), e)) :
       y <= Int(g.key, e) ? Has(t, g.from, index, e, u) : Has(t, g.to, index, e, u);
 
     // The loop is entered in the state s, and its iteration y is about to run in the state u.
@@ -231,13 +235,13 @@ Goal goal_in_one_iteration(Core core, Goal goal, Recap recap)
     return (Goal){inner, loop.c, goal.from, goal.to, route_part(arena, goal.route, 0)};
 }
 
-/*@ // In the iteration y, the body's marks are y and y + 1 widths on.
+/*@ // In the iteration y, the body's marks are one width apart.
     predicate Numbered(Facts inner, Pace g, integer from, integer to) = \forall Map e, integer y;
       \let f = Bind(e, A(g.loop), y); Holds(inner, f) ==>
-        Int(A(from), f) == Int(A(g.from), e) + Times(y, Int(g.width, e)) && Int(B(from), f) == Int(B(g.from), e) &&
+        Int(A(from), f) == Stride(g, e, y) && Int(B(from), f) == Int(B(g.from), e) &&
         Int(A(to), f) == Int(A(from), f) + Int(g.width, e) && Int(B(to), f) == Int(B(g.from), e);
     predicate Filled(Place p, Pace g) = B(g.to) == B(g.from) && \forall Map e, State s; Holds(p.focus, e) ==>
-      Start(g.loop, e, s) == 0 && Extent(g.loop, e, s) >= 0 &&
+      Start(g.loop, e, s) == Int(A(B(g.loop)), e) && Extent(g.loop, e, s) >= 0 &&
       Int(A(g.to), e) == Int(A(g.from), e) + Times(Extent(g.loop, e, s), Int(g.width, e));
 
     lemma times_once_more: \forall integer x, y; Times(x + 1, y) == Times(x, y) + y;
@@ -254,6 +258,7 @@ void each_iteration_keeps_pace(Place p, Known kept, Place inner, Pace g, Id from
          Amid(p, kept, g.loop, index, e, s, y, u) ==> Here(inner, index, f, u) && Holds(inner.focus, f); @/
     /@ assert \forall Map e, State u, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
          Holds(inner.focus, f) && Due(g, p.definition, index, e, y, u) ==> Has(p.definition, from, index, f, u); @/
+    /@ assert \forall Map e, integer y; Stride(g, e, y + 1) == Stride(g, e, y) + Int(g.width, e); @/
     /@ assert \forall Map e, State w, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
          Holds(inner.focus, f) && Has(p.definition, to, index, f, w) ==> Due(g, p.definition, index, e, y + 1, w); @/
 }
@@ -267,6 +272,19 @@ void widths_span(Place p, Pace g)
 */
 
 /*@ requires Models(core.arena);
+    requires Usable(facts);
+    assigns \nothing;
+    ensures start: \result ==> \forall Map e, State s; Start(loop, e, s) == Int(A(B(loop)), e);
+    ensures extent: \result ==> \forall Map e, State s; Extent(loop, e, s) == Int(B(B(loop)), e);
+    ensures natural: \result ==> \forall Map e; Holds(facts, e) ==> 0 <= Int(B(B(loop)), e); */
+static bool range_is_scalar(Core core, Facts facts, Id loop)
+{
+    Node range = node_fields(core.arena, node_fields(core.arena, loop).b);
+    return expression_is_scalar(core.arena, range.a, SCAN_DEPTH) &&
+           facts_imply(core, facts, (Formula){FORM_SPANS, TYPE_UINT64, range.b, NIL, NIL, NIL});
+}
+
+/*@ requires Models(core.arena);
     requires Ready(place);
     assigns \nothing;
     ensures filled: \result ==> Filled(place, pace); */
@@ -275,8 +293,7 @@ static bool widths_fill(Core core, Place place, Pace pace)
     Node range = node_fields(core.arena, node_fields(core.arena, pace.loop).b);
     Node from = node_fields(core.arena, pace.from);
     Node to = node_fields(core.arena, pace.to);
-    return from.b == to.b && scalar_is_zero(core, place.focus, range.a) &&
-           facts_imply(core, place.focus, (Formula){FORM_AT_MOST, TYPE_VOID, range.a, range.b, NIL, NIL}) &&
+    return from.b == to.b && range_is_scalar(core, place.focus, pace.loop) &&
            facts_imply(core, place.focus,
                        (Formula){FORM_AFFINE, TYPE_VOID, to.a, from.a, range.b, pace.width});
 }
@@ -284,28 +301,44 @@ static bool widths_fill(Core core, Place place, Pace pace)
 /*@ requires Models(core.arena);
     requires Usable(inner);
     assigns \nothing;
+    ensures counts: \result ==> \forall Map e, integer y;
+      Holds(inner, Bind(e, A(id), y)) ==> Int(counter, Bind(e, A(id), y)) == y - Int(A(B(id)), e); */
+static bool counter_counts(Core core, Facts inner, Id id, Id counter)
+{
+    Node loop = node_fields(core.arena, id);
+    Id start = node_fields(core.arena, loop.b).a;
+    return node_is_variable(core.arena, loop.a) && value_lacks(core.arena, start, loop.a, SCAN_DEPTH) &&
+           facts_imply(core, inner, (Formula){FORM_AFFINE, TYPE_VOID, loop.a, start, counter, NIL});
+}
+
+/*@ requires Models(core.arena);
+    requires Usable(inner);
+    assigns \nothing;
     ensures numbered: \result ==> Numbered(inner, pace, from, to); */
-static bool marks_are_numbered(Core core, Facts inner, Pace pace, Id from, Id to)
+static bool marks_are_numbered(Core core, Facts inner, Pace pace, Id counter, Id from, Id to)
 {
     const Arena *arena = core.arena;
     Id variable = node_fields(arena, pace.loop).a;
     Node outer = node_fields(arena, pace.from);
     Node first = node_fields(arena, from);
     Node last = node_fields(arena, to);
-    if (first.b != outer.b || last.b != outer.b || !node_is_variable(arena, variable) ||
+    if (first.b != outer.b || last.b != outer.b || !counter_counts(core, inner, pace.loop, counter) ||
         !value_lacks(arena, outer.a, variable, SCAN_DEPTH) ||
         !value_lacks(arena, outer.b, variable, SCAN_DEPTH) ||
         !value_lacks(arena, pace.width, variable, SCAN_DEPTH) ||
-        !facts_imply(core, inner,
-                     (Formula){FORM_AFFINE, TYPE_VOID, first.a, outer.a, variable, pace.width}) ||
+        !facts_imply(core, inner, (Formula){FORM_AFFINE, TYPE_VOID, first.a, outer.a, counter, pace.width}) ||
         !facts_imply(core, inner, (Formula){FORM_AFFINE, TYPE_VOID, last.a, first.a, NIL, pace.width}))
         return false;
     /*@ assert \forall Map e; Holds(inner, e) ==>
-          Int(first.a, e) == Int(outer.a, e) + Times(Int(variable, e), Int(pace.width, e)); */
+          Int(first.a, e) == Int(outer.a, e) + Times(Int(counter, e), Int(pace.width, e)); */
     //@ assert \forall Map e; Holds(inner, e) ==> Int(last.a, e) == Int(first.a, e) + Int(pace.width, e);
     /*@ assert \forall Map e, integer y; \let f = Bind(e, variable, y);
-          Int(variable, f) == y && Int(outer.a, f) == Int(outer.a, e) && Int(outer.b, f) == Int(outer.b, e) &&
+          Int(outer.a, f) == Int(outer.a, e) && Int(outer.b, f) == Int(outer.b, e) &&
           Int(pace.width, f) == Int(pace.width, e); */
+    /*@ assert \forall Map e, integer y; \let f = Bind(e, variable, y);
+          Holds(inner, f) ==> Int(counter, f) == y - Int(A(B(pace.loop)), e); */
+    /*@ assert \forall Map e, integer y; \let f = Bind(e, variable, y);
+          Holds(inner, f) ==> Int(first.a, f) == Stride(pace, e, y); */
     return true;
 }
 
@@ -316,14 +349,16 @@ Goal goal_in_each_iteration(Core core, Goal goal)
     Id route = route_part(arena, goal.route, 0);
     Node loop = node_fields(arena, goal.statement);
     Node marks = node_fields(arena, route);
-    Pace pace = {goal.statement, goal.from, goal.to, ERR, node_fields(arena, goal.route).c};
+    Node argument = node_fields(arena, node_fields(arena, goal.route).c);
+    Pace pace = {goal.statement, goal.from, goal.to, ERR, argument.a};
     Known kept = known_past(arena, place.known, loop.c);
     Known known =
         known_in_loop(core, place.all, place.known, kept, pace.loop, route_part(arena, goal.route, 1));
     Place inner = {facts_in_loop(core, place.all, pace.loop), facts_in_loop(core, place.focus, pace.loop),
                    known, place.definition};
     if (pace.width == ERR || !loop_is_steady(core, place, pace.loop) /*@ ghost (kept) */ ||
-        !widths_fill(core, place, pace) || !marks_are_numbered(core, inner.focus, pace, marks.a, marks.b))
+        !widths_fill(core, place, pace) ||
+        !marks_are_numbered(core, inner.focus, pace, argument.b, marks.a, marks.b))
         return goal_failed(goal);
     //@ ghost iteration_enters(place, kept, inner, pace);
     //@ ghost each_iteration_keeps_pace(place, kept, inner, pace, marks.a, marks.b);
