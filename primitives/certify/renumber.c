@@ -20,7 +20,8 @@ static bool digits_span(Schedule *s, const OwnDefinition *own, Id count)
     Term *span = schedule_terms(s)->one;
     if (own->digit_count > 0)
         span = term_mul(schedule_terms(s), as_term(s, own->digits->weight), as_term(s, own->digits->extent));
-    return span == as_term(s, count);
+    return span == as_term(s, count) &&
+           (own->digit_count == 0 || is_constant(s, own->digits[own->digit_count - 1].weight, 1));
 }
 
 Outlay outlay_of(Schedule *s, const OwnDefinition *own)
