@@ -280,8 +280,13 @@ void widths_span(Place p, Pace g)
 static bool range_is_scalar(Core core, Facts facts, Id loop)
 {
     Node range = node_fields(core.arena, node_fields(core.arena, loop).b);
-    return expression_is_scalar(core.arena, range.a, SCAN_DEPTH) &&
-           facts_imply(core, facts, (Formula){FORM_SPANS, TYPE_UINT64, range.b, NIL, NIL, NIL});
+    if (!expression_is_scalar(core.arena, range.a, SCAN_DEPTH) ||
+        !facts_imply(core, facts, (Formula){FORM_SPANS, TYPE_UINT64, range.b, NIL, NIL, NIL}))
+        return false;
+    //@ assert \forall Map e; Int(NIL, e) == 1;
+    //@ assert \forall Map e; Holds(facts, e) ==> Spans(TYPE_UINT64, Int(range.b, e), 1);
+    //@ assert \forall integer x; Spans(TYPE_UINT64, x, 1) ==> 0 <= x;
+    return true;
 }
 
 /*@ requires Models(core.arena);
