@@ -129,7 +129,7 @@ static const char *step_try(Explorer *x, Effort *effort)
     if (next->reply.status == REPLY_ACCEPTED && !is_first_sight(x, next->reply.program))
         return NULL;
     Symptom symptom = snapshot_examine(
-        x->pool, lab, next, chance_percent(&x->chance, COSTLY) || transform == x->expedition->only);
+        x->pool, lab, next, chance_percent(&x->chance, COSTLY) || (x->expedition->only && !is_off_target));
     effort->accepted += next->reply.status == REPLY_ACCEPTED;
     effort->accepted_of[transform - transforms] += next->reply.status == REPLY_ACCEPTED;
     x->is_too_hard = clock() - start > HARD_SECONDS * CLOCKS_PER_SEC;
