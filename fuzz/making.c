@@ -75,11 +75,11 @@ const char *operand_choose(Making *m, int rank)
     return cell_with(m, array_add(m, type, 1, &m->nest.extents[rank - 1], true), 0, TEXT("v%d", rank - 1));
 }
 
-const char *row_match(Making *m, const Array *matrix)
+const char *row_match(Making *m, const Array *matrix, int axis)
 {
     const char *width = extent_text(m->pool, matrix->shape.shape[1]), *name = TEXT("row%d", m->stage_count);
-    m->nest.window = TEXT("%s = T.match_buffer(%s[v0, 0:%s], (%s,), \"%s\", offset_factor=1)", name,
-                          matrix->shape.name, width, width, matrix->shape.type);
+    m->nest.window = TEXT("%s = T.match_buffer(%s[v%d, 0:%s], (%s,), \"%s\", offset_factor=1)", name,
+                          matrix->shape.name, axis, width, width, matrix->shape.type);
     return name;
 }
 

@@ -60,8 +60,8 @@ const char *literal_of(Making *m, const char *type, int value);
 /* A second operand over the first `rank` axes: an earlier array where one fits, which makes a diamond. */
 const char *operand_choose(Making *m, int rank);
 
-/* A name for row v0 of a matrix, through a window that the stage's block matches. */
-const char *row_match(Making *m, const Array *matrix);
+/* A name for the row of a matrix that an axis picks, through a window that the stage's block matches. */
+const char *row_match(Making *m, const Array *matrix, int axis);
 
 /* Some function of the value. */
 const char *value_vary(Making *m, const char *value);

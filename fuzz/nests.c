@@ -184,7 +184,8 @@ const char *nest_write(Pool *pool, Chance *chance, const Nest *nest, int oddity)
                            : nest->body;
     axes_plan(&w);
     body = pool_format(pool, "%s\n%s", nest->scratch ? nest->scratch : "", text_shifted(&w, body));
-    bool can_nest = nest->axis_count > 1 && nest->spatial_count > 0 && !w.is_coupled;
+    bool can_nest = nest->axis_count > 1 && nest->spatial_count > 0 && !w.is_coupled &&
+                    !(nest->window && strstr(nest->window, "[v1"));
     if (can_nest && is_odd(&w)) {
         const char *inner =
             block_write(&w, pool_format(pool, "%s_in", nest->name), 1, nest->axis_count, body);

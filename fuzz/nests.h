@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *name;
     int extents[MOST_AXES], axis_count, spatial_count;
-    const char *window;  /* a T.match_buffer line over v0, or NULL */
+    const char *window;  /* a T.match_buffer line over v0 or v1, or NULL */
     const char *scratch; /* a line that allocates a buffer in the block, or NULL */
     const char *mask;    /* an array of integers that says which points of the first axis to visit, or NULL */
     Tile tile;

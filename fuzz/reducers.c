@@ -36,9 +36,10 @@ bool stage_reduction(Making *m)
     if (source->rank == 2 && percent(m, 20)) {
         m->nest.extents[0] = source->shape[1];
         m->nest.extents[1] = source->shape[0];
-        term = TEXT("%s[v1, v0]", source->name);
+        bool by_rows = m->order.is_for_us && m->order.themes & THEME_TUPLE && percent(m, 70);
+        term = by_rows ? TEXT("%s[v0]", row_match(m, m->source, 1)) : TEXT("%s[v1, v0]", source->name);
     } else if (source->rank == 2 && reduced == 1 && percent(m, m->oddity)) {
-        term = TEXT("%s[v1]", row_match(m, m->source));
+        term = TEXT("%s[v1]", row_match(m, m->source, 0));
     }
     accumulate(m, percent(m, 25) ? TEXT("(%s)", value_vary(m, term)) : term);
     return true;

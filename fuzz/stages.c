@@ -204,11 +204,11 @@ bool stage_window(Making *m)
     if (m->source->shape.rank != 2)
         return false;
     if (percent(m, 60)) {
-        value_store(m, TEXT("%s[v1]", row_match(m, m->source)));
+        value_store(m, TEXT("%s[v1]", row_match(m, m->source, 0)));
         return true;
     }
     const char *value = value_vary(m, cell_of(m, m->source));
-    m->nest.body = TEXT("%s[v1] = %s", row_match(m, output_add(m, m->source->shape.type)), value);
+    m->nest.body = TEXT("%s[v1] = %s", row_match(m, output_add(m, m->source->shape.type), 0), value);
     return true;
 }
 
