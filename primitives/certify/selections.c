@@ -170,17 +170,33 @@ static void hint_add(Hinter *hinter, Id node, Id said)
     PUSH(outline->pool, hinter->hints, plan_node(outline->ir, 0, node, said, NIL, NIL));
 }
 
-static void conditions_hint(Hinter *hinter, const Spot *write, Id id)
+/* The cell of an input that a read gives through copies, or else the read. */
+static Id through_copies(Ir *ir, Id read)
 {
-    const Ir *ir = hinter->survey->outline.ir;
+    Node cell = ir_get(ir, read);
+    while (cell.op == OP_TENSOR && cell.c != NIL) {
+        Definition copy = definition_read(&ir->arena, cell.c);
+        Node source = ir_get(ir, copy.one.b);
+        if (source.op != OP_TENSOR || copy.one.c != copy.one.d || copy.one.a != cell.a)
+            return read;
+        source.b = at_indices(ir, copy, cell.b, source.b);
+        source.d = read;
+        cell = source;
+    }
+    return ir_make(ir, cell);
+}
+
+static void conditions_hint(Hinter *hinter, const Spot *write, Id id, bool in_condition)
+{
+    Ir *ir = hinter->survey->outline.ir;
     Node node = ir_get(ir, id);
+    if (node.op == OP_LOAD && in_condition)
+        hint_add(hinter, id, through_copies(ir, spelled(hinter, write, id)));
     if (node.op < OP_ADD)
         return;
-    if (node.op == OP_IF_THEN_ELSE && ir_get(ir, node.a).op == OP_LOAD)
-        hint_add(hinter, node.a, spelled(hinter, write, node.a));
-    conditions_hint(hinter, write, node.a);
-    conditions_hint(hinter, write, node.b);
-    conditions_hint(hinter, write, node.c);
+    conditions_hint(hinter, write, node.a, in_condition || node.op == OP_IF_THEN_ELSE);
+    conditions_hint(hinter, write, node.b, in_condition);
+    conditions_hint(hinter, write, node.c, in_condition);
 }
 
 Id safety_hints(Survey *survey)
@@ -190,7 +206,7 @@ Id safety_hints(Survey *survey)
     for (int i = 0; i < outline->writes.count; i++) {
         const Spot *write = outline->writes.at[i];
         for (int j = 0; j < write->target->count; j++)
-            conditions_hint(&hinter, write, write->values[j]);
+            conditions_hint(&hinter, write, write->values[j], false);
         for (int j = 0; j < write->loads.count; j++) {
             Id indices = ir_get(outline->ir, write->loads.at[j]).b;
             Id image = spelled(&hinter, write, indices);

@@ -203,7 +203,7 @@ bool dataflow_refines(Core core, Proposal proposal)
         !statement_is_tame(arena, after.b))
         return false;
     Known known = known_at_start(core, facts, before.b, course.a);
-    if (!function_is_safe(core, facts, known, proposal.after, course.d))
+    if (!function_is_safe(core, facts, known, before.b, proposal.after, course.d))
         return false;
     Endings ends = {statement_teaches(core, facts, known, before.b, course.b, WALK_DEPTH),
                     statement_teaches(core, facts, known, after.b, course.c, WALK_DEPTH)};

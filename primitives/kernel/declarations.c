@@ -14,7 +14,8 @@ Footing footing_with_buffer(Core core, Footing footing, Id buffer)
     /*@ assert \forall Map e, State s; On(footing, e, s) ==>
           Adds(s, buffer, Shape(buffer, e), X(buffer, e, s)); */
     //@ assert \forall Map e, State s; On(footing, e, s) ==> IsBound(buffer, e, X(buffer, e, s));
-    return (Footing){footing.facts, bindings_with(footing.bound, buffer), {{NIL}}, footing.hints};
+    return (Footing){
+        footing.facts, bindings_with(footing.bound, buffer), {{NIL}}, footing.hints, footing.before};
 }
 
 /*@ requires Models(core.arena);
@@ -64,7 +65,8 @@ Footing footing_with_buffers(Core core, Footing footing, Id list)
         return (Footing){.facts.count = -1};
     //@ ghost closing_persists(list);
     Footing inner = buffers_open(core, footing, list, MAX_BINDINGS);
-    return (Footing){inner.facts, inner.bound, known_past(core.arena, footing.known, list), footing.hints};
+    return (Footing){inner.facts, inner.bound, known_past(core.arena, footing.known, list), footing.hints,
+                     footing.before};
 }
 
 /*@ requires Models(core.arena);
@@ -85,7 +87,7 @@ static Footing parameters_declare(Core core, Footing footing, Id list, int room)
         return parameters_declare(core, footing, node.b, room - 1);
     if (!buffer_is_measured(core, footing.facts, node.a))
         return (Footing){.facts.count = -1};
-    Footing next = {footing.facts, bindings_with(footing.bound, node.a), {{NIL}}, NIL};
+    Footing next = {footing.facts, bindings_with(footing.bound, node.a), {{NIL}}, NIL, NIL};
     //@ ghost parameters_open();
     /*@ assert \forall State s; On(footing, Scalars, s) && Clean(s) ==>
           \let u = Shaped(s, node.a, Shape(node.a, Scalars), 1);
@@ -100,7 +102,7 @@ static Footing parameters_declare(Core core, Footing footing, Id list, int room)
 
 Footing footing_with_parameters(Core core, Facts facts, Id parameters)
 {
-    Footing start = {facts, {{NIL}}, {{NIL}}, NIL};
+    Footing start = {facts, {{NIL}}, {{NIL}}, NIL, NIL};
     //@ assert Holds(facts, Scalars) ==> \forall State cells; Unbound(cells) ==> On(start, Scalars, cells);
     return parameters_declare(core, start, parameters, MAX_BINDINGS);
 }

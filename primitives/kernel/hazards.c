@@ -1,19 +1,21 @@
 #include "primitives/kernel/hazards.h"
 
+#include "primitives/kernel/decisions.h"
 #include "primitives/kernel/hints.h"
 #include "primitives/kernel/reads.h"
 
 Footing footing_in_branch(Core core, Footing footing, Id condition, int form)
 {
     return (Footing){facts_in_branch(core, footing.facts, condition, form), footing.bound, footing.known,
-                     footing.hints};
+                     footing.hints, footing.before};
 }
 
 Footing footing_with_variable(const Arena *arena, Footing footing, Id variable, Facts facts)
 {
     if (!bindings_lack(arena, footing.bound, variable))
         return (Footing){.facts.count = -1};
-    return (Footing){facts, footing.bound, known_without(arena, footing.known, variable), footing.hints};
+    return (Footing){facts, footing.bound, known_without(arena, footing.known, variable), footing.hints,
+                     footing.before};
 }
 
 Footing footing_in_let(Core core, Footing footing, Id let)
@@ -24,7 +26,8 @@ Footing footing_in_let(Core core, Footing footing, Id let)
     if (node_fields(core.arena, variable).op != OP_VAR)
         return (Footing){.facts.count = -1};
     //@ assert \forall Map e, State s, integer x; x != Fault ==> IsBound(variable, Bind(e, variable, x), s);
-    return (Footing){inner.facts, bindings_with(inner.bound, variable), inner.known, inner.hints};
+    return (Footing){inner.facts, bindings_with(inner.bound, variable), inner.known, inner.hints,
+                     inner.before};
 }
 
 /*@ requires Models(core.arena);
@@ -211,6 +214,24 @@ static Id condition_spelled(Core core, Footing footing, Id id)
     return spelled;
 }
 
+/* An expression that has the condition's value, which is a number; or ERR. */
+/*@ requires Models(core.arena);
+    requires Usable(footing.facts);
+    decreases depth;
+    assigns \nothing;
+    ensures same: \result != ERR ==> \forall Map e, State s; On(footing, e, s) ==>
+      Number(Data(id, e, s)) && Data(id, e, s) == Data(\result, e, s); */
+static Id condition_as_number(Core core, Footing footing, Id id, int depth)
+{
+    Id spelled = condition_spelled(core, footing, id);
+    if (spelled != ERR || depth <= 0)
+        return spelled;
+    return condition_is_decided(core, footing, id, MAX_AXES) &&
+                   value_is_harmless(core, footing, id, depth - 1)
+               ? id
+               : ERR;
+}
+
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
     requires OpOf(id) == OP_IF_THEN_ELSE;
@@ -220,8 +241,10 @@ static Id condition_spelled(Core core, Footing footing, Id id)
 static bool choice_is_harmless(Core core, Footing footing, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    Id condition = condition_spelled(core, footing, node.a);
-    return depth > 0 && condition != ERR &&
+    if (depth <= 0)
+        return false;
+    Id condition = condition_as_number(core, footing, node.a, depth - 1);
+    return condition != ERR &&
            value_is_harmless(core, footing_in_branch(core, footing, condition, FORM_TRUE), node.b,
                              depth - 1) &&
            value_is_harmless(core, footing_in_branch(core, footing, condition, FORM_FALSE), node.c,

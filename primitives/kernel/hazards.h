@@ -10,10 +10,13 @@ typedef struct {
     Facts facts;
     Bindings bound;
     Known known;
-    Id hints; /* see safety.h */
+    Id hints;  /* see safety.h */
+    Id before; /* the body of the function before, or NIL */
 } Footing;
 
-/*@ predicate On(Footing p, Map e, State s) = Stands(p.facts, p.bound, e, s) && Knows(p.known, e, s);
+/*@ predicate Completes(integer body) = body == NIL || (Sane(Initial) && Succeeds(X(body, Scalars, Initial)));
+    predicate On(Footing p, Map e, State s) =
+      Stands(p.facts, p.bound, e, s) && Knows(p.known, e, s) && Completes(p.before);
     predicate Harmless(Footing p, integer i) = \forall Map e, State s; On(p, e, s) ==> Data(i, e, s) != Fault;
     predicate Accessible(Footing p, integer b, integer indices) = \forall Map e, State s;
       On(p, e, s) ==> Load(s, b, Indices(indices, e, s)) != Fault;

@@ -29,7 +29,8 @@ enum { SAFETY_DEPTH = WALK_DEPTH / 3 };
     ensures withstands: Withstands(\result, id); */
 static Footing footing_past(const Arena *arena, Footing footing, Id id)
 {
-    return (Footing){footing.facts, footing.bound, known_past(arena, footing.known, id), footing.hints};
+    return (Footing){footing.facts, footing.bound, known_past(arena, footing.known, id), footing.hints,
+                     footing.before};
 }
 
 /*@ requires Models(core.arena);
@@ -42,8 +43,8 @@ static Footing footing_after(Core core, Footing footing, Id id, int depth)
 {
     Id lessons = hint_for(core.arena, footing.hints, id);
     return (Footing){footing.facts, footing.bound,
-                     statement_teaches(core, footing.facts, footing.known, id, lessons, depth),
-                     footing.hints};
+                     statement_teaches(core, footing.facts, footing.known, id, lessons, depth), footing.hints,
+                     footing.before};
 }
 
 /*@ requires Models(core.arena);
@@ -273,7 +274,8 @@ static bool entry_is_safe(Core core, Footing footing, Id list, Id stage, int dep
 static bool block_is_safe(Core core, Footing footing, Id id, int depth)
 {
     Node node = node_read(core.arena, id);
-    Footing inner = {facts_where(core, footing.facts, node.b), footing.bound, footing.known, footing.hints};
+    Footing inner = {facts_where(core, footing.facts, node.b), footing.bound, footing.known, footing.hints,
+                     footing.before};
     return depth > 0 && value_is_number(core, footing.facts, node.b) &&
            entry_is_safe(core, inner, node.a, node.c, depth - 1);
 }
@@ -298,10 +300,10 @@ static bool statement_is_safe(Core core, Footing footing, Id id, int depth)
     }
 }
 
-bool function_is_safe(Core core, Facts facts, Known known, Id function, Id hints)
+bool function_is_safe(Core core, Facts facts, Known known, Id before, Id function, Id hints)
 {
     Node node = node_fields(core.arena, function);
     Footing start = footing_with_parameters(core, facts, node.a);
-    Footing footing = {start.facts, start.bound, known, hints};
+    Footing footing = {start.facts, start.bound, known, hints, before};
     return footing.facts.count >= 0 && statement_is_safe(core, footing, node.b, SAFETY_DEPTH);
 }

@@ -5,7 +5,7 @@
  * The plan is a list of hints (hints.h):
  *
  *   for an access's list of indices   the same list, with tensors in place of its loads
- *   for a condition that is a load    the scalar that it gives (see reads.h)
+ *   for a load in a condition         the scalar or the cell of an input that it gives (see reads.h)
  *   for the first part of a sequence  the lessons (walk.h) that those loads need of it */
 #ifndef PRIMITIVES_KERNEL_SAFETY_H
 #define PRIMITIVES_KERNEL_SAFETY_H
@@ -14,9 +14,9 @@
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
-    ensures safe: \result && Holds(facts, Scalars) ==> \forall State cells;
+    ensures safe: \result && Holds(facts, Scalars) && Completes(before) ==> \forall State cells;
       Unbound(cells) && Knows(known, Scalars, Declared(A(function), Scalars, cells)) ==>
         Final(function, Scalars, cells) != Faulted; */
-bool function_is_safe(Core core, Facts facts, Known known, Id function, Id hints);
+bool function_is_safe(Core core, Facts facts, Known known, Id before, Id function, Id hints);
 
 #endif

@@ -10,6 +10,7 @@
 #include "spec/meaning/tensors.h"
 
 #define BITS_OF_ONE 0x3FF0000000000000
+#define BITS_OF_INFINITY 0x7FF0000000000000
 
 /*@ axiomatic Reducers {
       logic integer Combine(integer op, integer t, integer x, integer y);
@@ -55,6 +56,15 @@
       (\forall integer x, y; Outranks(op, t, x, y) <==> x != y && !Outranks(op, t, y, x)) &&
       \forall integer x, y, z; Outranks(op, t, x, y) && Outranks(op, t, y, z) ==> Outranks(op, t, x, z);
 
+    // [undefined] Values that are defined can be compared. In a type with infinities, a literal is defined unless
+    // it is a NaN.
+    predicate Comparable(integer op, integer t) = Arithmetical(t) && OP_EQ <= op <= OP_GE ==> \forall integer x, y;
+      \let truth = Operate(op, TYPE_BOOL, t, 0, \false, x, y, 1);
+      x != Undefined && y != Undefined && truth != Fault ==> 0 <= truth <= 1;
+    predicate Numeral(integer t, integer bits) =
+      TYPE_FLOAT16 <= t <= TYPE_FLOAT64 && 0 <= (bits < 0 ? bits - INT64_MIN : bits) <= BITS_OF_INFINITY ==>
+        Literal(t, bits) != Undefined;
+
     // [integer] An operator gives a value of its type. [result] An input holds values of its type.
     predicate StaysInType(integer op, integer t) = OP_ADD <= op <= OP_CAST && op != OP_AND && op != OP_OR ==>
       \forall integer source, k, x, y, z; OfType(t, Operate(op, t, source, k, \false, x, y, z));
@@ -66,6 +76,7 @@
       (\forall integer op, t; Exchanges(op, t)) && (\forall integer op, t; HasNeutral(op, t)) &&
       (\forall integer t, source; KeepsZero(t, source)) && (\forall integer op, t; StaysInType(op, t)) &&
       (\forall integer op, t; ComparesBy(op, t)) && (\forall integer op, t; RanksAll(op, t)) &&
+      (\forall integer op, t; Comparable(op, t)) && (\forall integer t, bits; Numeral(t, bits)) &&
       \forall integer b; StartsInType(b);
 */
 

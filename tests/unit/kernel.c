@@ -53,7 +53,7 @@ static void check_cases(Check *check, const Case *cases, size_t count)
 static bool is_safe(Pool *pool, Core core, Ir *ir, Id function)
 {
     (void)pool, (void)ir;
-    return function_is_safe(core, (Facts){0}, (Known){{NIL}}, function, NIL);
+    return function_is_safe(core, (Facts){0}, (Known){{NIL}}, NIL, function, NIL);
 }
 
 static void a_function_that_may_fault_is_not_safe(void **state)

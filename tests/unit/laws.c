@@ -181,6 +181,36 @@ static void comparisons_rank_all_values(void **state)
     }
 }
 
+static bool decides(World *world, Op op, Dtype type, const Value *v)
+{
+    Value truth = apply_from(world, op, TYPE_BOOL, type, v[0], v[1]);
+    return !value_is_defined(v[0]) || !value_is_defined(v[1]) ||
+           (value_is_defined(truth) && (truth.m == 0 || truth.m == 1));
+}
+
+static void defined_values_can_be_compared(void **state)
+{
+    for (Dtype type = TYPE_BOOL; type <= (Dtype)LAST_TYPE; type++)
+        for (Op op = OP_EQ; op <= OP_GE; op++)
+            assert_true(law_holds(*state, decides, op, type));
+}
+
+static bool literal_is_defined(Dtype type, int64_t bits)
+{
+    return value_is_defined(value_of_literal((Node){.op = OP_FLOAT, .type = type, .k = bits}));
+}
+
+static void literals_are_defined_up_to_infinity(void **state)
+{
+    for (Dtype type = TYPE_FLOAT16; type <= TYPE_FLOAT64; type++) {
+        for (int round = 0; round < ROUNDS; round++) {
+            int64_t bits = round == 0 ? BITS_OF_INFINITY : (int64_t)(draw(*state) % BITS_OF_INFINITY);
+            assert_true(literal_is_defined(type, bits) && literal_is_defined(type, bits + INT64_MIN));
+        }
+        assert_false(literal_is_defined(type, BITS_OF_INFINITY + 1));
+    }
+}
+
 static void result_is_of_type(World *world, Op op, Dtype type, Dtype source)
 {
     for (int round = 0; round < ROUNDS; round++) {
@@ -214,6 +244,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(reducers_have_a_neutral_operand, world_make, world_free),
         cmocka_unit_test_setup_teardown(products_and_casts_keep_zero, world_make, world_free),
         cmocka_unit_test_setup_teardown(comparisons_rank_all_values, world_make, world_free),
+        cmocka_unit_test_setup_teardown(defined_values_can_be_compared, world_make, world_free),
+        cmocka_unit_test_setup_teardown(literals_are_defined_up_to_infinity, world_make, world_free),
         cmocka_unit_test_setup_teardown(integer_results_stay_in_their_type, world_make, world_free)};
     cmocka_set_message_output(CM_OUTPUT_TAP);
     return cmocka_run_group_tests(tests, NULL, NULL);
