@@ -5,7 +5,8 @@
 #include "primitives/kernel/reads.h"
 
 /*@ predicate Filled(integer b) = \forall Tuple index; Load(Initial, b, index) != Undefined;
-    predicate Defined(Footing p, integer i) = \forall Map e, State s; On(p, e, s) ==> Data(i, e, s) != Undefined;
+    predicate Defined(Footing p, integer i) =
+      \forall Map e, State s; On(p, e, s) ==> Data(i, e, s) != Undefined;
     predicate Given(Footing p, integer i, integer read) = \forall Map e, State s;
       On(p, e, s) && Data(i, e, s) != Fault ==>
         Data(i, e, s) == Load(Initial, A(read), Indices(B(read), e, Faulted));
@@ -17,7 +18,8 @@
    ensures Completes(before) ==> Filled(b); @/
 void input_stays_filled(Id before, Id t, Id b)
 {
-    /@ assert Completes(before) ==> \forall Tuple index; Spares(t, index, Initial, X(before, Scalars, Initial)) &&
+    /@ assert Completes(before) ==> \forall Tuple index;
+         Spares(t, index, Initial, X(before, Scalars, Initial)) &&
          Load(Initial, b, index) == Load(X(before, Scalars, Initial), b, index); @/
 }
 */

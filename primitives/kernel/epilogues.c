@@ -7,7 +7,8 @@
       \forall Map e; Pure(i, Bind(e, v, Pure(read, e))) == Pure(j, e);
 
     // They differ only in their numbers of steps.
-    predicate Twins(integer t, integer u) = A(t) == A(u) && B(t) == B(u) && K(t) == K(u) && A(C(t)) == A(C(u));
+    predicate Twins(integer t, integer u) =
+      A(t) == A(u) && B(t) == B(u) && K(t) == K(u) && A(C(t)) == A(C(u));
     predicate Abreast(integer t, integer u, integer n) =
       \forall integer b, Tuple index; Version(t, b, index, n) == Version(u, b, index, n);
 
@@ -142,7 +143,8 @@ static bool definition_precedes(Core core, Facts facts, Id u, Id t)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires \forall Map e; Holds(facts, e) ==> Int(n, e) >= 0 && Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;
+    requires \forall Map e; Holds(facts, e) ==>
+      Int(n, e) >= 0 && Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;
     assigns \nothing;
     ensures closes: \result ==> Closes(facts, t, buffer, n, g.read, g.last); */
 static bool step_closes(Core core, Facts facts, Id t, Id buffer, Epilogue g) /*@ ghost (Id n) */
@@ -163,7 +165,8 @@ static bool step_closes(Core core, Facts facts, Id t, Id buffer, Epilogue g) /*@
     requires Usable(facts);
     requires \forall Map e; Holds(facts, e) ==> Number(Int(n, e));
     assigns \nothing;
-    ensures live: \result ==> \forall Map e; Holds(facts, e) ==> Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;
+    ensures live: \result ==> \forall Map e; Holds(facts, e) ==>
+      Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;
     ensures same: \result ==> \forall Map e; Holds(facts, e) ==>
       Pure(last, Bind(e, Clock(t), Int(n, e))) == Pure(target, e); */
 static bool step_gives(Core core, Facts facts, Id t, Id n, Id last, Id target)

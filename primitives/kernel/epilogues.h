@@ -1,4 +1,4 @@
-/* A reduction whose last step applies an epilogue is a plain function of its value after the earlier steps. */
+/* A reduction whose last step applies an epilogue is a plain function of its value before that step. */
 #ifndef PRIMITIVES_KERNEL_EPILOGUES_H
 #define PRIMITIVES_KERNEL_EPILOGUES_H
 #include "primitives/kernel/unfold.h"
@@ -10,7 +10,7 @@ typedef struct {
     Id origin;  /* the integer 0 */
 } Epilogue;
 
-/* The definition has one member. Its guard must allow the last step, at which `last` unfolds as the target does. */
+/* The definition has one member. Its guard must allow the last step, where `last` matches the target. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

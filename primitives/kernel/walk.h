@@ -31,9 +31,9 @@ typedef enum {
     ROUTE_ONLY,
     /* The same, but earlier iterations may store to it too. The mark before must be NIL. */
     ROUTE_LAST,
-    /* A loop with a step of 1, each iteration of which takes c.a steps; c.b counts the iterations from 0. One
-     * route, for the body. If the mark before is at n, its marks are at n + c.b * c.a and c.a more. All four
-     * marks have one node as floor. */
+    /* A loop with a step of 1, each iteration of which takes c.a steps; c.b counts the iterations from 0.
+     * One route, for the body. If the mark before is at n, its marks are at n + c.b * c.a and c.a more. All
+     * four marks have one node as floor. */
     ROUTE_EACH,
     /* As ROUTE_LAST, but after the body's route comes a node with a, the loop of the earlier iterations, and b, its
      * lessons. From here on, lessons are only asked to hold within the focus. See recaps.h. */

@@ -56,10 +56,10 @@
       (\forall integer x, y; Outranks(op, t, x, y) <==> x != y && !Outranks(op, t, y, x)) &&
       \forall integer x, y, z; Outranks(op, t, x, y) && Outranks(op, t, y, z) ==> Outranks(op, t, x, z);
 
-    // [undefined] Values that are defined can be compared. In a type with infinities, a literal is defined unless
-    // it is a NaN.
-    predicate Comparable(integer op, integer t) = Arithmetical(t) && OP_EQ <= op <= OP_GE ==> \forall integer x, y;
-      \let truth = Operate(op, TYPE_BOOL, t, 0, \false, x, y, 1);
+    // [undefined] Values that are defined can be compared. In a type with infinities, a literal is defined
+    // unless it is a NaN.
+    predicate Comparable(integer op, integer t) = Arithmetical(t) && OP_EQ <= op <= OP_GE ==>
+      \forall integer x, y; \let truth = Operate(op, TYPE_BOOL, t, 0, \false, x, y, 1);
       x != Undefined && y != Undefined && truth != Fault ==> 0 <= truth <= 1;
     predicate Numeral(integer t, integer bits) =
       TYPE_FLOAT16 <= t <= TYPE_FLOAT64 && 0 <= (bits < 0 ? bits - INT64_MIN : bits) <= BITS_OF_INFINITY ==>
