@@ -135,7 +135,7 @@ static bool value_compares(const Arena *arena, Id id)
     if (node.op < OP_EQ || node.op > OP_GE || node.type != TYPE_BOOL || node.k != 0 ||
         node_read(arena, node.c).op != OP_NIL || source < TYPE_BOOL || source > TYPE_FLOAT4_E2M1FN)
         return false;
-    //@ assert Comparable(node.op, source);
+    //@ assert Orderable(node.op, source);
     /*@ assert \forall Map e, State s; Data(id, e, s) ==
           Operate(node.op, TYPE_BOOL, source, 0, \false, Data(node.a, e, s), Data(node.b, e, s), 1); */
     return true;

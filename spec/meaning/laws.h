@@ -58,7 +58,7 @@
 
     // [undefined] Values that are defined can be compared. In a type with infinities, a literal is defined
     // unless it is a NaN.
-    predicate Comparable(integer op, integer t) = Arithmetical(t) && OP_EQ <= op <= OP_GE ==>
+    predicate Orderable(integer op, integer t) = Arithmetical(t) && OP_EQ <= op <= OP_GE ==>
       \forall integer x, y; \let truth = Operate(op, TYPE_BOOL, t, 0, \false, x, y, 1);
       x != Undefined && y != Undefined && truth != Fault ==> 0 <= truth <= 1;
     predicate Numeral(integer t, integer bits) =
@@ -76,7 +76,7 @@
       (\forall integer op, t; Exchanges(op, t)) && (\forall integer op, t; HasNeutral(op, t)) &&
       (\forall integer t, source; KeepsZero(t, source)) && (\forall integer op, t; StaysInType(op, t)) &&
       (\forall integer op, t; ComparesBy(op, t)) && (\forall integer op, t; RanksAll(op, t)) &&
-      (\forall integer op, t; Comparable(op, t)) && (\forall integer t, bits; Numeral(t, bits)) &&
+      (\forall integer op, t; Orderable(op, t)) && (\forall integer t, bits; Numeral(t, bits)) &&
       \forall integer b; StartsInType(b);
 */
 
