@@ -123,7 +123,8 @@ static void define(Outline *outline, Id variable, Term *term)
 static void read_premise(Outline *outline, Formula fact)
 {
     Ir *ir = outline->ir;
-    if (ir_get(ir, fact.a).op != OP_VAR || outline_term(outline, fact.a))
+    if (ir_get(ir, fact.a).op != OP_VAR || dtype_is_float((Dtype)ir_get(ir, fact.a).type) ||
+        outline_term(outline, fact.a))
         return;
     Dtype type = (Dtype)ir_get(ir, fact.a).type;
     Interval range = interval_of_type(type);

@@ -100,6 +100,8 @@ Facts function_premises(Schedule *s, Id function, VerifyOptions options)
             assume(s, &premises, size_premise(s, options, signature, scalar));
         else if (dtype_is_integer(type_of(s, scalar)))
             assume(s, &premises, (Formula){FORM_SPANS, (int)type_of(s, scalar), .a = scalar});
+        else if (dtype_is_float(type_of(s, scalar))) /* any code will do for a float: see values.h */
+            assume(s, &premises, (Formula){FORM_SPANS, TYPE_INT64, .a = scalar});
     }
     if (signature.size_count == 0)
         return premises;
