@@ -16,7 +16,7 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 LDLIBS = -lz3 -lmpfr -lgmp -ljansson -lm
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-LIBRARY_SOURCES = $(wildcard $(foreach d,spec interp proofs primitives fuzz lib,$d/*.c $d/*/*.c))
+LIBRARY_SOURCES = $(wildcard $(foreach d,spec interp proofs primitives fuzz lib,$d/*.c $d/*/*.c $d/*/*/*.c))
 LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 CLI_SOURCES = $(wildcard cli/*.c)
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%.t,$(wildcard tests/unit/*.c))

@@ -2,8 +2,8 @@
 
 #include "primitives/certify/outline.h"
 #include "primitives/certify/renumber.h"
-#include "primitives/kernel/folds.h"
-#include "primitives/kernel/oracle.h"
+#include "primitives/kernel/logic/oracle.h"
+#include "primitives/kernel/tensors/folds.h"
 #include "primitives/schedule/build.h"
 
 #include <string.h>

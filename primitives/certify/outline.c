@@ -1,6 +1,6 @@
 #include "primitives/certify/outline.h"
 
-#include "primitives/kernel/views.h"
+#include "primitives/kernel/flow/views.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A function's statements as a tree, with its indices and conditions as terms over the loops' counters. */
 #ifndef PRIMITIVES_CERTIFY_OUTLINE_H
 #define PRIMITIVES_CERTIFY_OUTLINE_H
-#include "primitives/kernel/formula.h"
+#include "primitives/kernel/logic/formula.h"
 #include "proofs/analysis/express.h"
 #include "proofs/solver/solver.h"
 #include "proofs/terms/invert.h"

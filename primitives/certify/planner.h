@@ -1,8 +1,8 @@
-/* Plans what one function teaches (primitives/kernel/walk.h): a definition for what each buffer holds, and
+/* Plans what one function teaches (primitives/kernel/flow/walk.h): a definition for what each buffer holds, and
  * the lessons that show it. Nothing here is trusted. */
 #ifndef PRIMITIVES_CERTIFY_PLANNER_H
 #define PRIMITIVES_CERTIFY_PLANNER_H
-#include "primitives/kernel/formula.h"
+#include "primitives/kernel/logic/formula.h"
 #include "spec/deadline.h"
 #include "spec/ir.h"
 

@@ -3,7 +3,7 @@
 #ifndef PRIMITIVES_CERTIFY_RENUMBER_H
 #define PRIMITIVES_CERTIFY_RENUMBER_H
 #include "primitives/certify/planner.h"
-#include "primitives/kernel/definitions.h"
+#include "primitives/kernel/tensors/definitions.h"
 #include "primitives/schedule/algebra.h"
 
 /* A definition that the planner has made, with its fields. */
@@ -38,7 +38,7 @@ typedef struct {
  * that are no padding, for each axis. False if the two read different things. */
 bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices, IdList *ends);
 
-/* Each gives a renumbering (primitives/kernel/folds.h), or ERR. In parts, own's term is the cell of `third`. */
+/* Each gives a renumbering (primitives/kernel/tensors/folds.h), or ERR. In parts, own's term is the cell of `third`. */
 Id renumbering_by_loops(Schedule *s, const Outlay *own, const Outlay *source);
 Id renumbering_by_reads(Renumberer r, const Outlay *own, Cell source);
 Id renumbering_in_parts(Renumberer r, const Outlay *own, Cell third, Cell source);

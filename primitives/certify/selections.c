@@ -1,6 +1,6 @@
 #include "primitives/certify/selections.h"
 
-#include "primitives/kernel/selectors.h"
+#include "primitives/kernel/logic/selectors.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #define PRIMITIVES_CERTIFY_SUPPLY_H
 #include "primitives/certify/outline.h"
 #include "primitives/certify/planner.h"
-#include "primitives/kernel/walk.h"
+#include "primitives/kernel/flow/walk.h"
 
 typedef struct Supply Supply;
 typedef ARRAY(Supply *) SupplyList;

@@ -2,7 +2,7 @@
  * `fresh`; the rest is not trusted. */
 #ifndef PRIMITIVES_KERNEL_PROPOSAL_H
 #define PRIMITIVES_KERNEL_PROPOSAL_H
-#include "primitives/kernel/formula.h"
+#include "primitives/kernel/logic/formula.h"
 
 /* See tiling.h. */
 typedef struct {

@@ -1,8 +1,8 @@
 #include "primitives/kernel/rules.h"
 
-#include "primitives/kernel/commute.h"
-#include "primitives/kernel/dataflow.h"
-#include "primitives/kernel/statements.h"
+#include "primitives/kernel/flow/dataflow.h"
+#include "primitives/kernel/order/statements.h"
+#include "primitives/kernel/races/commute.h"
 
 /*@ requires Models(core.arena);
     assigns \nothing;

@@ -1,7 +1,7 @@
 #include "primitives/schedule/footprints.h"
 
-#include "primitives/kernel/footprints.h"
-#include "primitives/kernel/oracle.h"
+#include "primitives/kernel/logic/oracle.h"
+#include "primitives/kernel/state/footprints.h"
 #include "primitives/schedule/blocks.h"
 #include "primitives/schedule/build.h"
 #include "primitives/schedule/verify.h"

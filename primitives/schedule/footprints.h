@@ -1,4 +1,4 @@
-/* Passes the regions that were detected for a block through the kernel (primitives/kernel/footprints.h). */
+/* Passes the regions that were detected for a block through the kernel (primitives/kernel/state/footprints.h). */
 #ifndef PRIMITIVES_SCHEDULE_FOOTPRINTS_H
 #define PRIMITIVES_SCHEDULE_FOOTPRINTS_H
 #include "primitives/schedule/rewrite.h"

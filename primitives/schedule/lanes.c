@@ -1,4 +1,4 @@
-#include "primitives/kernel/owners.h"
+#include "primitives/kernel/races/owners.h"
 #include "primitives/primitive.h"
 
 /* A store as seen from outside one of the loops around it. */

@@ -1,4 +1,4 @@
-/* [race] Plans why a loop's iterations are independent: see primitives/kernel/owners.h. */
+/* [race] Plans why a loop's iterations are independent: see primitives/kernel/races/owners.h. */
 #ifndef PRIMITIVES_SCHEDULE_LANES_H
 #define PRIMITIVES_SCHEDULE_LANES_H
 #include "primitives/schedule/sites.h"

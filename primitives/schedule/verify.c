@@ -1,5 +1,5 @@
 #include "primitives/certify/course.h"
-#include "primitives/kernel/oracle.h"
+#include "primitives/kernel/logic/oracle.h"
 #include "primitives/primitive.h"
 #include "spec/expand/expand.h"
 #include "spec/placement.h"

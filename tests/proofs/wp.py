@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parents[2]
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tirproof" / "proofs"
 
 # The only contracts that may be assumed, and the files that implement them.
-TRUSTED = {"oracle_implies": "primitives/kernel/oracle.c"}
+TRUSTED = {"oracle_implies": "primitives/kernel/logic/oracle.c"}
 
 # Each of these would make a proof pass without proving anything.
 FORBIDDEN = re.compile(r"\b(admit|axiom|inductive|union|terminates)\b")
@@ -63,7 +63,7 @@ def setup() -> str:
 
 
 def proved_files() -> list[str]:
-    kernel = sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("primitives/kernel/*.c"))
+    kernel = sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("primitives/kernel/**/*.c"))
     return [
         "spec/node.h",
         "tests/proofs/examples.h",

@@ -10,8 +10,8 @@
 #include <time.h>
 
 #include "primitives/certify/planner.h"
-#include "primitives/kernel/oracle.h"
-#include "primitives/kernel/walk.h"
+#include "primitives/kernel/flow/walk.h"
+#include "primitives/kernel/logic/oracle.h"
 #include "primitives/schedule/verify.h"
 #include "spec/reader.h"
 

@@ -1,9 +1,9 @@
 /* Checks of the kernel that no right schedule makes fail, on either side of what they accept. */
 #include "primitives/certify/planner.h"
-#include "primitives/kernel/demands.h"
-#include "primitives/kernel/footprints.h"
-#include "primitives/kernel/oracle.h"
-#include "primitives/kernel/safety.h"
+#include "primitives/kernel/logic/oracle.h"
+#include "primitives/kernel/safety/demands.h"
+#include "primitives/kernel/safety/safety.h"
+#include "primitives/kernel/state/footprints.h"
 #include "spec/forms.h"
 #include "spec/reader.h"
 

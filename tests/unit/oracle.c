@@ -1,5 +1,5 @@
 /* The kernel's trusted function, against the interpreter's operators at every point of small ranges. */
-#include "primitives/kernel/oracle.h"
+#include "primitives/kernel/logic/oracle.h"
 #include "fuzz/chance.h"
 #include "interp/operators.h"
 
