@@ -1,5 +1,5 @@
-/* Plans the course (primitives/kernel/flow/dataflow.h) that joins two functions: each definition of the function after
- * is claimed, where it can be, as one of the function before. Nothing here is trusted. */
+/* Plans the course (primitives/kernel/flow/dataflow.h) that joins two functions: each definition of the
+ * function after is claimed, where it can be, as one of the function before. Nothing here is trusted. */
 #ifndef PRIMITIVES_CERTIFY_COURSE_H
 #define PRIMITIVES_CERTIFY_COURSE_H
 #include "primitives/schedule/schedule.h"

@@ -1,5 +1,6 @@
-/* A claim is about a box, but the cells of a layout that does not divide its axis are a few boxes: those whose
- * digits come before the digits of the old extent. Each is taught apart, and a reader asks which it is in. */
+/* A claim is about a box, but the cells of a layout that does not divide its axis are a few boxes: those
+ * whose digits come before the digits of the old extent. Each is taught apart, and a reader asks which it is
+ * in. */
 #include "primitives/certify/supply.h"
 #include "proofs/terms/replace.h"
 

@@ -86,8 +86,8 @@ static Supply *supply_from(Survey *survey, Target *target, SpotList parts)
     return supply;
 }
 
-/* The statements before the spot in the sequences around it that write the target, back to where that gets its
- * first values. */
+/* The statements before the spot in the sequences around it that write the target, back to where that gets
+ * its first values. */
 static SpotList parts_before(Outline *outline, const Spot *spot, const Target *target)
 {
     const Spot *parent = spot->parent;
@@ -105,8 +105,8 @@ static SpotList parts_before(Outline *outline, const Spot *spot, const Target *t
     return parts;
 }
 
-/* The outermost loop around the last part that the reduction began in or before, if a loop from there down has
- * yet to finish it; else NULL. */
+/* The outermost loop around the last part that the reduction began in or before, if a loop from there down
+ * has yet to finish it; else NULL. */
 static Spot *unfinished_loop(Outline *outline, SpotList parts, const Target *target)
 {
     Terms *terms = outline->terms;

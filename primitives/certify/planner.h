@@ -1,5 +1,5 @@
-/* Plans what one function teaches (primitives/kernel/flow/walk.h): a definition for what each buffer holds, and
- * the lessons that show it. Nothing here is trusted. */
+/* Plans what one function teaches (primitives/kernel/flow/walk.h): a definition for what each buffer holds,
+ * and the lessons that show it. Nothing here is trusted. */
 #ifndef PRIMITIVES_CERTIFY_PLANNER_H
 #define PRIMITIVES_CERTIFY_PLANNER_H
 #include "primitives/kernel/logic/formula.h"
@@ -37,8 +37,8 @@ typedef struct {
     Id ends; /* NIL, or [int64 expression over sizes]: on each axis, only the cells below it are claimed */
 } Restatement;
 
-/* Called once for each own definition that gets a final claim, producers first. Later definitions read what it
- * gives back. */
+/* Called once for each own definition that gets a final claim, producers first. Later definitions read what
+ * it gives back. */
 typedef Restatement Restater(void *context, const OwnDefinition *own);
 
 typedef struct {

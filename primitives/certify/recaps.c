@@ -1,5 +1,5 @@
-/* A consumer inside its producer's reduce loops. It stores to its cell for the last time when the producer has
- * finished, so the one cell that it reads there is followed through the iterations before. */
+/* A consumer inside its producer's reduce loops. It stores to its cell for the last time when the producer
+ * has finished, so the one cell that it reads there is followed through the iterations before. */
 #include "primitives/certify/routes.h"
 #include "proofs/terms/replace.h"
 

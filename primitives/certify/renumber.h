@@ -1,5 +1,5 @@
-/* Guesses how one reduction does the work of another: by the loops that both have, or by equating the indices of
- * what their steps read. */
+/* Guesses how one reduction does the work of another: by the loops that both have, or by equating the indices
+ * of what their steps read. */
 #ifndef PRIMITIVES_CERTIFY_RENUMBER_H
 #define PRIMITIVES_CERTIFY_RENUMBER_H
 #include "primitives/certify/planner.h"
@@ -34,11 +34,12 @@ typedef struct {
     Id first_new;
 } Renumberer;
 
-/* The cell of `source` that own's cell computes, over own's variables. If own is padded, adds the end of the cells
- * that are no padding, for each axis. False if the two read different things. */
+/* The cell of `source` that own's cell computes, over own's variables. If own is padded, adds the end of the
+ * cells that are no padding, for each axis. False if the two read different things. */
 bool cell_guess(Renumberer r, const Outlay *own, const Outlay *source, IdList *indices, IdList *ends);
 
-/* Each gives a renumbering (primitives/kernel/tensors/folds.h), or ERR. In parts, own's term is the cell of `third`. */
+/* Each gives a renumbering (primitives/kernel/tensors/folds.h), or ERR. In parts, own's term is the cell of
+ * `third`. */
 Id renumbering_by_loops(Schedule *s, const Outlay *own, const Outlay *source);
 Id renumbering_by_reads(Renumberer r, const Outlay *own, Cell source);
 Id renumbering_in_parts(Renumberer r, const Outlay *own, Cell third, Cell source);

@@ -205,7 +205,8 @@ Id part_lessons(Survey *survey, SupplyList supplies, const Spot *part)
     return ir_list(outline->ir, lessons.at, lessons.count);
 }
 
-/* Whether the part stores to the cell at all. A T.init runs only at some steps, so the body beside it tells. */
+/* Whether the part stores to the cell at all. A T.init runs only at some steps, so the body beside it
+ * tells. */
 static Term *part_reaches(const Trip *trip, Spot *part)
 {
     Outline *outline = trip->outline;

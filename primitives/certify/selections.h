@@ -1,5 +1,6 @@
 /* Indices that are data: the selectors of the inputs that a function gathers by
- * (primitives/kernel/safety/demands.h), and the hints by which its gathers are safe (primitives/kernel/safety/safety.h). */
+ * (primitives/kernel/safety/demands.h), and the hints by which its gathers are safe
+ * (primitives/kernel/safety/safety.h). */
 #ifndef PRIMITIVES_CERTIFY_SELECTIONS_H
 #define PRIMITIVES_CERTIFY_SELECTIONS_H
 #include "primitives/certify/supply.h"

@@ -29,7 +29,8 @@ typedef struct {
 
     // The first n iterations run, and come before the cell's turn.
     predicate Early(Facts facts, Turn g, integer n, Tuple index, Map e, State s) =
-      Holds(facts, e) && Sane(s) && Runs(g.loop, e, s) && Step(g.loop, e, s) == 1 && n <= Extent(g.loop, e, s) &&
+      Holds(facts, e) && Sane(s) && Runs(g.loop, e, s) && Step(g.loop, e, s) == 1 &&
+        n <= Extent(g.loop, e, s) &&
       \length(index) == K(g.definition) && Start(g.loop, e, s) + n <= TurnOf(g, index, e) &&
       Upto(g.loop, n, e, s) != Faulted;
     predicate Waits(Facts facts, Turn g, integer n) = \forall Map e, State s, Tuple index;
@@ -37,11 +38,13 @@ typedef struct {
         Sane(Upto(g.loop, n, e, s)) && Spares(g.definition, index, s, Upto(g.loop, n, e, s));
 
     // No cell of the box has had its turn.
-    predicate Pending(Facts inner, Known known, Turn g, integer claim) = \forall Map e, State s, Tuple index, integer y;
+    predicate Pending(Facts inner, Known known, Turn g, integer claim) = \forall Map e, State s, Tuple index,
+      integer y;
       \let f = Bind(e, A(g.loop), y);
       Holds(inner, f) && Knows(known, f, s) && InBox(claim, index, f) ==> y <= TurnOf(g, index, f);
 
-    predicate Arrives(Facts facts, Known known, integer loop, integer claim) = \forall Map e, State s, u, integer y;
+    predicate Arrives(Facts facts, Known known, integer loop, integer claim) = \forall Map e, State s, u,
+      integer y;
       Reaches(facts, known, loop, e, s, y, u) ==> Claimed(claim, Bind(e, A(loop), y), u);
 */
 
@@ -87,7 +90,8 @@ static Facts facts_for_any_cell(Core core, Facts facts, Id t, Id statement, Id v
 }
 
 /*@ ghost
-/@ requires Naming(any, inner, C(g.loop), A(g.loop), B(g.definition), K(g.definition)) && ValueLacks(g.key, A(g.loop));
+/@ requires Naming(any, inner, C(g.loop), A(g.loop), B(g.definition), K(g.definition)) &&
+     ValueLacks(g.key, A(g.loop));
    assigns \nothing;
    ensures Constant(g); @/
 void turn_is_constant(Facts any, Facts inner, Turn g)
@@ -96,7 +100,8 @@ void turn_is_constant(Facts any, Facts inner, Turn g)
 
 /@ requires Naming(any, inner, C(g.loop), A(g.loop), B(g.definition), K(g.definition)) && Constant(g);
    requires InLoop(inner, facts, g.loop) && Pointed(K(g.definition)) && Reads(A(g.loop));
-   requires WritesOnlyIf(any, C(g.loop), g.definition, f) && f.form == FORM_AT_MOST && f.a == g.key && f.b == A(g.loop);
+   requires WritesOnlyIf(any, C(g.loop), g.definition, f) && f.form == FORM_AT_MOST && f.a == g.key &&
+     f.b == A(g.loop);
    assigns \nothing;
    ensures Skips(facts, g); @/
 void iterations_skip(Facts any, Facts inner, Facts facts, Turn g, Formula f)
@@ -114,7 +119,8 @@ void iterations_skip(Facts any, Facts inner, Facts facts, Turn g, Formula f)
          Holds(facts, e) && Counts(g.loop, y, e, s) && \length(index) == K(g.definition) && Sane(u) &&
          next != Faulted && y < TurnOf(g, index, e) ==> Spares(g.definition, index, u, next); @/
     /@ assert \forall Map e, State u, Tuple index, integer y; y < TurnOf(g, index, e) ==>
-         X(C(g.loop), Bind(e, A(g.loop), y), u) == X(C(g.loop), Celled(g.definition, index, Bind(e, A(g.loop), y)), u); @/
+         X(C(g.loop), Bind(e, A(g.loop), y), u) ==
+           X(C(g.loop), Celled(g.definition, index, Bind(e, A(g.loop), y)), u); @/
 }
 
 /@ requires Skips(facts, g) && Tame(C(g.loop)) && Waits(facts, g, n);
@@ -180,7 +186,8 @@ static bool box_is_pending(Core core, Facts inner, Known known, Turn turn, Id cl
         return false;
     /*@ assert \forall Map e, Tuple index, integer y;
           Int(variable, Celled(turn.definition, index, Bind(e, variable, y))) == y; */
-    /*@ assert \forall Map e, State s, Tuple index; Holds(inner, e) && Knows(known, e, s) && InBox(claim, index, e) ==>
+    /*@ assert \forall Map e, State s, Tuple index;
+          Holds(inner, e) && Knows(known, e, s) && InBox(claim, index, e) ==>
           Holds(place.focus, Celled(turn.definition, index, e)); */
     return true;
 }
@@ -205,7 +212,8 @@ static bool lesson_is_known(Core core, Facts facts, Known known, Id lesson)
 
 /*@ ghost
 /@ requires \forall integer n; 0 <= n <= UINT64_MAX ==> Waits(facts, g, n);
-   requires Constant(g) && Pending(inner, outer, g, claim) && g.definition == A(claim) && K(claim) != CLAIM_UNTOUCHED;
+   requires Constant(g) && Pending(inner, outer, g, claim) && g.definition == A(claim) &&
+     K(claim) != CLAIM_UNTOUCHED;
    requires InLoop(inner, facts, g.loop) && Implies(known, outer) && KnownLacks(outer, A(g.loop));
    requires \forall Map e, State s; Holds(inner, e) && Sane(s) && Knows(outer, e, s) ==> Claimed(claim, e, s);
    assigns \nothing;

@@ -1,15 +1,16 @@
-/* What is known as an iteration begins. A claim about a buffer that the loop writes is carried in if it is true
- * before the loop, and no earlier iteration stores to its box.
+/* What is known as an iteration begins. A claim about a buffer that the loop writes is carried in if it is
+ * true before the loop, and no earlier iteration stores to its box.
  *
  *   carry  a lesson of the empty statement, b key
  *
- * The claim's box may mention the loop's variable. The key, by the cell, is the first iteration that may store to
- * it. */
+ * The claim's box may mention the loop's variable. The key, by the cell, is the first iteration that may
+ * store to it. */
 #ifndef PRIMITIVES_KERNEL_CARRIES_H
 #define PRIMITIVES_KERNEL_CARRIES_H
 #include "primitives/kernel/flow/goals.h"
 
-/*@ // The loop, which goes in steps of 1, is entered in the state s, and reaches its iteration y in the state u.
+/*@ // The loop, which goes in steps of 1, is entered in the state s, and reaches its iteration y in the state
+    // u.
     predicate Reaches(Facts facts, Known known, integer loop, Map e, State s, integer y, State u) =
       Holds(facts, e) && Sane(s) && Knows(known, e, s) && Counts(loop, y, e, s) && Step(loop, e, s) == 1 &&
       u == Upto(loop, y - Start(loop, e, s), e, s) && Sane(u);

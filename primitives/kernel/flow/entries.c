@@ -16,7 +16,8 @@ typedef struct {
       Here(n.place, index, e, s) && Has(n.place.definition, n.from, index, e, s) &&
       (first ? Holds(n.starting, e) : Int(n.later, e) != 0);
 
-    predicate EntryTakes(Entrance n, integer list) = n.stage != ERR && \forall boolean first, Map e, State s, Tuple index;
+    predicate EntryTakes(Entrance n, integer list) = n.stage != ERR &&
+      \forall boolean first, Map e, State s, Tuple index;
       Begun(n, first, index, e, s) && Entered(list, n.stage, first, e, s) != Faulted ==>
         Has(n.place.definition, n.to, index, e, Entered(list, n.stage, first, e, s));
     predicate StageTakes(Entrance n) = n.stage != ERR && \forall boolean first, Map e, State s, Tuple index;
@@ -27,7 +28,8 @@ typedef struct {
     predicate Sorts(Entrance n, Facts starting, integer iterator) = \forall Map e, State s;
       Number(Index(C(iterator), e, s)) ==>
         (Index(C(iterator), e, s) == Minimum(iterator, n.stage, e, s) ?
-           (Holds(n.starting, e) ==> Holds(starting, e)) : (Holds(n.place.focus, e) ==> Int(n.later, e) != 0));
+           (Holds(n.starting, e) ==> Holds(starting, e)) :
+             (Holds(n.place.focus, e) ==> Int(n.later, e) != 0));
     predicate Rebinds(Place inner, Place p, integer iterator) = \forall Map e, State s, Tuple index;
       Here(p, index, e, s) && Number(Index(C(iterator), e, s)) ==>
         Here(inner, index, Bind(e, A(iterator), Index(C(iterator), e, s)), s);
@@ -57,7 +59,8 @@ static Facts facts_at_minimum(Core core, Entrance entrance, Id id)
     }
     //@ assert \forall Map e, State s; Minimum(id, entrance.stage, e, s) == Index(range.a, e, s);
     /*@ assert \forall Map e, State s; \let x = Index(iterator.c, e, s); \let one = Index(NIL, e, s);
-          Number(x) && x == Index(range.a, e, s) ==> Relates(FORM_EQUAL, TYPE_VOID, x, Index(range.a, e, s), one, one); */
+          Number(x) && x == Index(range.a, e, s) ==>
+            Relates(FORM_EQUAL, TYPE_VOID, x, Index(range.a, e, s), one, one); */
     return starting;
 }
 
@@ -89,8 +92,10 @@ void iterator_is_bound(Entrance n, Entrance next, Facts starting, Id t, Id list,
          Begun(n, first, index, e, s) && Number(x) ==>
            Begun(next, first && x == Minimum(iterator, n.stage, e, s), index, Bind(e, A(iterator), x), s); @/
     /@ assert \forall boolean first, Map e, State s; \let x = Index(C(iterator), e, s);
-         Entered(list, n.stage, first, e, s) != Faulted ==> Number(x) && Entered(list, n.stage, first, e, s) ==
-           Entered(B(list), n.stage, first && x == Minimum(iterator, n.stage, e, s), Bind(e, A(iterator), x), s); @/
+         Entered(list, n.stage, first, e, s) != Faulted ==>
+           Number(x) && Entered(list, n.stage, first, e, s) ==
+           Entered(B(list), n.stage, first &&
+             x == Minimum(iterator, n.stage, e, s), Bind(e, A(iterator), x), s); @/
 }
 */
 
@@ -155,12 +160,15 @@ static Entrance entrance_past_iterators(Core core, Entrance entrance, Id iterato
     predicate Simple(integer stage, integer t) = Encloses(A(stage), t) && Tame(C(stage)) && Tame(D(stage)) &&
       \forall boolean first, Map e, State s; Staged(stage, first, e, s) ==
         Closed(A(stage), s, X(D(stage), e, first ? X(C(stage), e, X(A(stage), e, s)) : X(A(stage), e, s)));
-    predicate Opens(Entrance n, Known known, integer stage) = \forall boolean first, Map e, State s, Tuple index;
+    predicate Opens(Entrance n, Known known, integer stage) = \forall boolean first, Map e, State s,
+      Tuple index;
       \let u = X(A(stage), e, s); Begun(n, first, index, e, s) && u != Faulted ==>
         Sane(u) && Knows(known, e, u) && Has(n.place.definition, n.from, index, e, u);
-    predicate Primes(Entrance n, Place body, integer mark) = \forall boolean first, Map e, State s, Tuple index;
+    predicate Primes(Entrance n, Place body, integer mark) = \forall boolean first, Map e, State s,
+      Tuple index;
       \let u = first ? X(C(n.stage), e, X(A(n.stage), e, s)) : X(A(n.stage), e, s);
-      Begun(n, first, index, e, s) && u != Faulted ==> Here(body, index, e, u) && Has(body.definition, mark, index, e, u);
+      Begun(n, first, index, e, s) && u != Faulted ==>
+        Here(body, index, e, u) && Has(body.definition, mark, index, e, u);
 */
 
 /*@ requires Models(arena);
@@ -191,12 +199,14 @@ void stage_opens(Entrance n, Known known)
    requires init.all == n.place.all && init.focus == n.starting && init.definition == n.place.definition;
    requires body.all == n.place.all && body.focus == n.place.focus && body.definition == n.place.definition;
    requires \forall Map e, State s, Tuple index; Holds(n.place.focus, e) && Int(n.later, e) != 0 &&
-     At(body.definition, index, e) && Has(body.definition, n.from, index, e, s) ==> Has(body.definition, mark, index, e, s);
+     At(body.definition, index, e) && Has(body.definition, n.from, index, e, s) ==>
+       Has(body.definition, mark, index, e, s);
    assigns \nothing;
    ensures Takes(init, C(n.stage), n.from, mark) ==> Primes(n, body, mark); @/
 void init_primes(Entrance n, Place init, Place body, Id mark)
 {
-    /@ assert \forall Map e, State s, Tuple index; Begun(n, \true, index, e, s) && X(A(n.stage), e, s) != Faulted ==>
+    /@ assert \forall Map e, State s, Tuple index;
+         Begun(n, \true, index, e, s) && X(A(n.stage), e, s) != Faulted ==>
          Here(init, index, e, X(A(n.stage), e, s)); @/
 }
 
@@ -205,7 +215,8 @@ void init_primes(Entrance n, Place init, Place body, Id mark)
    ensures Primes(n, body, mark) && Takes(body, D(n.stage), mark, n.to) ==> StageTakes(n); @/
 void body_finishes(Entrance n, Place body, Id mark)
 {
-    /@ assert \forall Map e, State s, u, Tuple index; Sane(s) && Sane(u) && Has(body.definition, n.to, index, e, u) ==>
+    /@ assert \forall Map e, State s, u, Tuple index;
+         Sane(s) && Sane(u) && Has(body.definition, n.to, index, e, u) ==>
          Spares(body.definition, index, u, Closed(A(n.stage), s, u)) &&
          Has(body.definition, n.to, index, e, Closed(A(n.stage), s, u)); @/
 }
@@ -250,7 +261,8 @@ static BlockGoals goals_in_stage(Core core, Entrance entrance, Id route)
     requires Ready(goal.place);
     assigns \nothing;
     ensures fit: Fit(\result);
-    ensures reduces: EntryTakes(\result, A(goal.statement)) ==> Takes(goal.place, goal.statement, goal.from, goal.to); */
+    ensures reduces: EntryTakes(\result, A(goal.statement)) ==>
+      Takes(goal.place, goal.statement, goal.from, goal.to); */
 static Entrance entrance_of(Core core, Goal goal)
 {
     Node block = node_read(core.arena, goal.statement);

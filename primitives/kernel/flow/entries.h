@@ -11,7 +11,8 @@ typedef struct {
     requires Ready(goal.place);
     assigns \nothing;
     ensures ready: Ready(\result.init.place) && Ready(\result.body.place);
-    ensures reduces: Met(\result.init) && Met(\result.body) ==> Takes(goal.place, goal.statement, goal.from, goal.to); */
+    ensures reduces: Met(\result.init) && Met(\result.body) ==>
+      Takes(goal.place, goal.statement, goal.from, goal.to); */
 BlockGoals goals_in_block(Core core, Goal goal);
 
 #endif

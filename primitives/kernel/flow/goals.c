@@ -40,13 +40,15 @@ Goal goal_in_branch(Core core, Goal goal)
         return goal_failed(goal);
     if (facts_imply(core, place.focus, (Formula){FORM_TRUE, TYPE_VOID, node.a, NIL, NIL, NIL})) {
         Place inner = {facts_where(core, place.all, node.a), place.focus, place.known, place.definition};
-        //@ assert \forall Map e, State s; Holds(place.focus, e) ==> X(goal.statement, e, s) == X(node.b, e, s);
+        /*@ assert \forall Map e, State s; Holds(place.focus, e) ==>
+              X(goal.statement, e, s) == X(node.b, e, s); */
         //@ assert \forall Map e, State s, Tuple index; Here(place, index, e, s) ==> Here(inner, index, e, s);
         return (Goal){inner, node.b, goal.from, goal.to, route};
     }
     if (facts_imply(core, place.focus, (Formula){FORM_FALSE, TYPE_VOID, node.a, NIL, NIL, NIL})) {
         Place inner = {facts_unless(core, place.all, node.a), place.focus, place.known, place.definition};
-        //@ assert \forall Map e, State s; Holds(place.focus, e) ==> X(goal.statement, e, s) == X(node.c, e, s);
+        /*@ assert \forall Map e, State s; Holds(place.focus, e) ==>
+              X(goal.statement, e, s) == X(node.c, e, s); */
         //@ assert \forall Map e, State s, Tuple index; Here(place, index, e, s) ==> Here(inner, index, e, s);
         return (Goal){inner, node.c, goal.from, goal.to, route};
     }

@@ -37,7 +37,8 @@ typedef struct {
     // The loop goes in steps of 1, and its body keeps the claims of `kept` true.
     predicate Steady(Place p, Known kept, integer loop) =
       (\forall Map e, State s; Holds(p.focus, e) ==> Step(loop, e, s) == 1) &&
-      (\forall Map e, State s; X(loop, e, s) == (Runs(loop, e, s) ? Upto(loop, Extent(loop, e, s), e, s) : Faulted)) &&
+      (\forall Map e, State s;
+        X(loop, e, s) == (Runs(loop, e, s) ? Upto(loop, Extent(loop, e, s), e, s) : Faulted)) &&
       (\forall Map e, State s, integer x; Index(A(loop), Bind(e, A(loop), x), s) == x) &&
       CellLacks(p.definition, A(loop)) && Tame(C(loop)) &&
       Implies(p.known, kept) && Outlasts(kept, C(loop));
@@ -82,7 +83,8 @@ void loop_is_paced(Place p, Known kept, Pace g)
 /*@ requires Models(core.arena);
     requires Ready(place);
     assigns \nothing;
-    ensures steady: \result && Implies(place.known, kept) && Outlasts(kept, C(id)) ==> Steady(place, kept, id); */
+    ensures steady: \result && Implies(place.known, kept) && Outlasts(kept, C(id)) ==>
+      Steady(place, kept, id); */
 static bool loop_is_steady(Core core, Place place, Id id) /*@ ghost (Known kept) */
 {
     Node loop = node_read(core.arena, id);
@@ -93,7 +95,8 @@ static bool loop_is_steady(Core core, Place place, Id id) /*@ ghost (Known kept)
 }
 
 /*@ predicate Holding(Place p, Pace g) = \forall Map e, State s; Holds(p.focus, e) ==>
-      Number(Int(g.key, e)) && Start(g.loop, e, s) <= Int(g.key, e) < Start(g.loop, e, s) + Extent(g.loop, e, s);
+      Number(Int(g.key, e)) &&
+        Start(g.loop, e, s) <= Int(g.key, e) < Start(g.loop, e, s) + Extent(g.loop, e, s);
 
     // The other iterations leave the cell alone, or come before a mark that says nothing.
     predicate Bypasses(Place p, Known kept, Pace g) = \forall Map e, State s, u, Tuple index, integer y;
@@ -101,7 +104,8 @@ static bool loop_is_steady(Core core, Place place, Id id) /*@ ghost (Known kept)
       (y > Int(g.key, e) || (y < Int(g.key, e) && A(g.from) != B(g.from))) ==>
         Spares(p.definition, index, u, X(C(g.loop), Bind(e, A(g.loop), y), u));
 
-    predicate Enters(Place p, Known kept, Place inner, Pace g) = \forall Map e, State s, u, Tuple index, integer y;
+    predicate Enters(Place p, Known kept, Place inner, Pace g) = \forall Map e, State s, u, Tuple index,
+      integer y;
       Amid(p, kept, g.loop, index, e, s, y, u) && (g.width != ERR || y == Int(g.key, e)) ==>
         Here(inner, index, Bind(e, A(g.loop), y), u);
 */
@@ -257,10 +261,12 @@ void each_iteration_keeps_pace(Place p, Known kept, Place inner, Pace g, Id from
     /@ assert \forall Map e, State s, u, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
          Amid(p, kept, g.loop, index, e, s, y, u) ==> Here(inner, index, f, u) && Holds(inner.focus, f); @/
     /@ assert \forall Map e, State u, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
-         Holds(inner.focus, f) && Due(g, p.definition, index, e, y, u) ==> Has(p.definition, from, index, f, u); @/
+         Holds(inner.focus, f) && Due(g, p.definition, index, e, y, u) ==>
+           Has(p.definition, from, index, f, u); @/
     /@ assert \forall Map e, integer y; Stride(g, e, y + 1) == Stride(g, e, y) + Int(g.width, e); @/
     /@ assert \forall Map e, State w, Tuple index, integer y; \let f = Bind(e, A(g.loop), y);
-         Holds(inner.focus, f) && Has(p.definition, to, index, f, w) ==> Due(g, p.definition, index, e, y + 1, w); @/
+         Holds(inner.focus, f) && Has(p.definition, to, index, f, w) ==>
+           Due(g, p.definition, index, e, y + 1, w); @/
 }
 
 /@ requires g.width != ERR && Filled(p, g);

@@ -47,7 +47,8 @@ typedef struct {
     predicate Knows(Known known, Map e, State s) =
       \forall integer j; 0 <= j < MAX_KNOWN ==> Claimed(known.at[j], e, s);
 
-    predicate Implies(Known known, Known fewer) = \forall Map e, State s; Knows(known, e, s) ==> Knows(fewer, e, s);
+    predicate Implies(Known known, Known fewer) = \forall Map e, State s; Knows(known, e, s) ==>
+      Knows(fewer, e, s);
     // Running the statement, in whatever environment, keeps the claims true.
     predicate Outlasts(Known known, integer i) = \forall Map e, inner, State s;
       Sane(s) && X(i, inner, s) != Faulted && Knows(known, e, s) ==> Knows(known, e, X(i, inner, s));
@@ -72,7 +73,8 @@ Known known_without(const Arena *arena, Known known, Id variable);
 
 /* Puts the claim in the first empty slot, if there is one. */
 /*@ assigns \nothing;
-    ensures more: \forall Map e, State s; Knows(known, e, s) && Claimed(claim, e, s) ==> Knows(\result, e, s); */
+    ensures more: \forall Map e, State s; Knows(known, e, s) && Claimed(claim, e, s) ==>
+      Knows(\result, e, s); */
 Known known_with(Known known, Id claim);
 
 #endif

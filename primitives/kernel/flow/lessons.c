@@ -116,8 +116,10 @@ void cell_stands_for_box(Place p, Facts facts, Known known, Id i, Id claim, Id m
            Taken(claim, f) == Taken(claim, e); @/
     /@ assert Takes(p, i, NIL, mark) ==> \forall Map e, State s, Tuple index;
          \let f = Point(e, B(p.definition), index, K(p.definition));
-         Holds(facts, e) && Sane(s) && Knows(known, e, s) && InBox(claim, index, e) && X(i, e, s) != Faulted ==>
-           Has(p.definition, mark, index, f, X(i, f, s)) && Shows(A(claim), index, X(i, e, s), Taken(claim, e)); @/
+         Holds(facts, e) && Sane(s) && Knows(known, e, s) && InBox(claim, index, e) &&
+           X(i, e, s) != Faulted ==>
+           Has(p.definition, mark, index, f, X(i, f, s)) &&
+             Shows(A(claim), index, X(i, e, s), Taken(claim, e)); @/
 }
 */
 

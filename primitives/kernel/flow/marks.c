@@ -33,7 +33,8 @@ void steps_rest(Id t)
 }
 */
 
-/*@ predicate Between(Facts inner, Facts outer, integer clock, integer from, integer to) = \forall Map e, integer n;
+/*@ predicate Between(Facts inner, Facts outer, integer clock, integer from, integer to) = \forall Map e,
+      integer n;
       Holds(outer, e) && Int(from, e) <= n < Int(to, e) ==> Holds(inner, Bind(e, clock, n));
     predicate Ascends(Facts facts, integer from, integer to) = \forall Map e; Holds(facts, e) ==>
       Number(Int(from, e)) && Number(Int(to, e)) && 0 <= Int(from, e) <= Int(to, e);
@@ -175,7 +176,8 @@ static bool cell_is_in_box(Core core, Facts facts, Id claim)
     for (int axis = 0; axis < d.rank; axis++)
         if (!variable_is_within(core, facts, d.first + axis, list_at(core.arena, node.b, axis)))
             return false;
-    /*@ assert \forall Map e, Tuple index, integer j; Holds(facts, e) && At(node.a, index, e) && 0 <= j < d.rank ==>
+    /*@ assert \forall Map e, Tuple index, integer j;
+          Holds(facts, e) && At(node.a, index, e) && 0 <= j < d.rank ==>
           Get(e, d.first + j) == \nth(index, j) && Within(Item(node.b, j), Get(e, d.first + j), e); */
     return true;
 }
@@ -207,7 +209,8 @@ static bool claim_shows(Core core, Facts facts, Id claim, Id t, Id steps)
     requires Usable(facts);
     assigns \nothing;
     ensures initial: \result ==> Other(t) == One(t) && \forall Map e, Tuple index;
-      Holds(facts, e) && At(t, index, e) ==> Version(t, A(One(t)), index, 0) == Load(Initial, A(One(t)), index); */
+      Holds(facts, e) && At(t, index, e) ==>
+        Version(t, A(One(t)), index, 0) == Load(Initial, A(One(t)), index); */
 static bool definition_continues(Core core, Facts facts, Id t)
 {
     Node pair = node_fields(core.arena, node_fields(core.arena, t).a);

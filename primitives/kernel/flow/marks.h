@@ -17,7 +17,8 @@ typedef struct {
     Id definition;
 } Place;
 
-/*@ predicate Reached(integer t, Tuple index, State s, integer n, integer floor) = n > floor ==> Shows(t, index, s, n);
+/*@ predicate Reached(integer t, Tuple index, State s, integer n, integer floor) = n > floor ==>
+      Shows(t, index, s, n);
     predicate Has(integer t, integer mark, Tuple index, Map e, State s) =
       Reached(t, index, s, Int(A(mark), e), Int(B(mark), e));
 

@@ -11,10 +11,10 @@
 */
 
 /* Where i loads, j has an OP_TENSOR of the same buffer, or for the view's own cell its variable. A
- * scalar, or an OP_TENSOR of another buffer, will do if its field d is that one, and unfolds to it. Indices that are not
- * scalars must be of an untouched buffer. A side of T.if_then_else is read under its condition. j has no
- * lets: where i has a let's variable, j has its value. Where the facts decide a choice in j, i may have just
- * that side. */
+ * scalar, or an OP_TENSOR of another buffer, will do if its field d is that one, and unfolds to it. Indices
+ * that are not scalars must be of an untouched buffer. A side of T.if_then_else is read under its condition.
+ * j has no lets: where i has a let's variable, j has its value. Where the facts decide a choice in j, i may
+ * have just that side. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     decreases depth;

@@ -2,7 +2,8 @@
 
 /*@ predicate Twins(integer i, integer j) =
       A(i) == A(j) && C(i) == C(j) && A(B(i)) == A(B(j)) && C(B(i)) == C(B(j));
-    predicate Abreast(integer i, integer j, integer n) = \forall Map e, State s; Upto(i, n, e, s) == Upto(j, n, e, s);
+    predicate Abreast(integer i, integer j, integer n) = \forall Map e, State s;
+      Upto(i, n, e, s) == Upto(j, n, e, s);
 
     predicate Precedes(Facts facts, integer recap, integer loop, integer key) = \forall Map e, State s;
       Holds(facts, e) && Counts(loop, Int(key, e), e, s) ==>
@@ -60,7 +61,8 @@ static bool recap_precedes(Core core, Facts facts, Id recap, Id loop, Id key)
    ensures Resumes(p, loop, key, inner); @/
 void recap_resumes(Place p, Recap r, Id loop, Id key, Place inner)
 {
-    /@ assert \forall Map e, State s, u, Tuple index; Here(p, index, e, s) && Counts(loop, Int(key, e), e, s) &&
+    /@ assert \forall Map e, State s, u, Tuple index;
+         Here(p, index, e, s) && Counts(loop, Int(key, e), e, s) &&
          Sane(u) && u == Upto(loop, Int(key, e) - Start(loop, e, s), e, s) ==>
            u == X(r.loop, e, s) && Knows(r.known, e, u) && Number(Index(key, e, Faulted)); @/
 }

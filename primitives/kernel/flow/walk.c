@@ -28,7 +28,8 @@ static bool statement_misses(Core core, Goal goal)
         return false;
     //@ assert Means(NIL);
     //@ assert \forall Map e; !Satisfied(never, e);
-    /*@ assert \forall Map e, State s, Tuple index; Here(place, index, e, s) && X(goal.statement, e, s) != Faulted ==>
+    /*@ assert \forall Map e, State s, Tuple index;
+          Here(place, index, e, s) && X(goal.statement, e, s) != Faulted ==>
           !Satisfied(never, e) && Spares(place.definition, index, s, X(goal.statement, e, s)); */
     return true;
 }
@@ -80,7 +81,8 @@ static Goal goal_in_other_case(Core core, Goal goal, int depth)
 
 /*@ ghost
 /@ requires \forall Map e, State s; X(i, e, s) == X(B(i), e, X(A(i), e, s));
-   requires Tame(A(i)) && Tame(B(i)) && Teaches(p.all, p.known, A(i), next.known) && Takes(p, A(i), from, mark);
+   requires Tame(A(i)) && Tame(B(i)) && Teaches(p.all, p.known, A(i), next.known) &&
+     Takes(p, A(i), from, mark);
    requires next.all == p.all && next.focus == p.focus && next.definition == p.definition;
    assigns \nothing;
    ensures Takes(next, B(i), mark, to) ==> Takes(p, i, from, to); @/

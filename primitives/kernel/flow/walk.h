@@ -26,8 +26,8 @@ typedef enum {
     ROUTE_SEQUENCE,
     /* An `if` whose condition is the same throughout the focus: one route, for the branch that is taken. */
     ROUTE_BRANCH,
-    /* A loop with a step of 1, in which only the iteration c stores to the cell. One route, for the body. Here and
-     * in the next two, a list of carries may follow it: see carries.h. */
+    /* A loop with a step of 1, in which only the iteration c stores to the cell. One route, for the body.
+     * Here and in the next two, a list of carries may follow it: see carries.h. */
     ROUTE_ONLY,
     /* The same, but earlier iterations may store to it too. The mark before must be NIL. */
     ROUTE_LAST,
@@ -35,18 +35,19 @@ typedef enum {
      * One route, for the body. If the mark before is at n, its marks are at n + c.b * c.a and c.a more. All
      * four marks have one node as floor. */
     ROUTE_EACH,
-    /* As ROUTE_LAST, but after the body's route comes a node with a, the loop of the earlier iterations, and b, its
-     * lessons. From here on, lessons are only asked to hold within the focus. See recaps.h. */
+    /* As ROUTE_LAST, but after the body's route comes a node with a, the loop of the earlier iterations, and
+     * b, its lessons. From here on, lessons are only asked to hold within the focus. See recaps.h. */
     ROUTE_RECAP,
     /* A block whose predicate holds throughout the focus, and that matches no buffer. Two routes: for T.init,
-     * which is focused on the instances that run it, and for the body. Where the condition c is 0, T.init must
-     * run; elsewhere the mark before must entail the one at which the body's starts. c is NIL, which holds, if
-     * T.init does nothing for the cell. */
+     * which is focused on the instances that run it, and for the body. Where the condition c is 0, T.init
+     * must run; elsewhere the mark before must entail the one at which the body's starts. c is NIL, which
+     * holds, if T.init does nothing for the cell. */
     ROUTE_BLOCK
 } RouteKind;
 
 /*@ predicate Teaches(Facts facts, Known known, integer i, Known after) = \forall Map e, State s;
-      Holds(facts, e) && Sane(s) && Knows(known, e, s) && X(i, e, s) != Faulted ==> Knows(after, e, X(i, e, s));
+      Holds(facts, e) && Sane(s) && Knows(known, e, s) && X(i, e, s) != Faulted ==>
+        Knows(after, e, X(i, e, s));
 */
 
 /* The claims that outlast the statement, and those of the lessons that are right. */

@@ -81,7 +81,8 @@ Facts facts_where(Core core, Facts facts, Id condition);
     requires Usable(facts);
     assigns \nothing;
     ensures usable: Usable(\result);
-    ensures holds: \forall Map e, State s; Holds(facts, e) && Index(condition, e, s) == 0 ==> Holds(\result, e); */
+    ensures holds: \forall Map e, State s; Holds(facts, e) && Index(condition, e, s) == 0 ==>
+      Holds(\result, e); */
 Facts facts_unless(Core core, Facts facts, Id condition);
 
 /*@ requires Models(core.arena);

@@ -10,7 +10,8 @@ Id list_at(const Arena *arena, Id list, int n)
       \length(head) == 1 && \length(whole) == 1 + \length(rest) && \nth(whole, 0) == \nth(head, 0) &&
       \forall integer j; 0 < j <= \length(rest) ==> \nth(whole, j) == \nth(rest, j - 1);
     predicate Joins(Tuple whole, Tuple head, Tuple rest) = \length(head) == 1 && whole == (head ^ rest);
-    lemma joins_begin: \forall Tuple whole, head, rest; Joins(whole, head, rest) ==> Begins(whole, head, rest);
+    lemma joins_begin: \forall Tuple whole, head, rest; Joins(whole, head, rest) ==>
+      Begins(whole, head, rest);
 
     predicate Heads(integer list) = \forall Map e, State s;
       Begins(Indices(list, e, s), [| Index(A(list), e, s) |], Indices(B(list), e, s));
@@ -37,7 +38,8 @@ void list_grows(Id list, int64_t count)
     /@ assert \forall integer j; 0 < j ==> Item(list, j) == Item(B(list), j - 1); @/
     /@ assert \forall Map e, State s, integer j; 0 <= j < count ==>
          Begins(Indices(list, e, s), [| Index(A(list), e, s) |], Indices(B(list), e, s)) &&
-         \length(Indices(list, e, s)) == count && \nth(Indices(list, e, s), j) == Index(Item(list, j), e, s); @/
+         \length(Indices(list, e, s)) == count &&
+           \nth(Indices(list, e, s), j) == Index(Item(list, j), e, s); @/
 }
 */
 

@@ -204,7 +204,8 @@ static Wide sampled(const Term *variable, int sample, int position)
     return lo + (sample == 0 ? 0 : sample == 1 ? span - 1 : (Wide)scattered % span);
 }
 
-/* Whether it holds at one of a few points. That only spares Z3 a search: the answer to the kernel is then no. */
+/* Whether it holds at one of a few points. That only spares Z3 a search: the answer to the kernel is then
+ * no. */
 static bool is_seen_to_hold(Terms *terms, Term *condition)
 {
     TermList found = {0};

@@ -138,7 +138,8 @@ bool cell_lacks(const Arena *arena, Id t, Id variable)
     if (d.rank < 0 || (d.first <= variable && variable < d.clock))
         return false;
     //@ assert \forall Map e, Tuple index, integer x; At(t, index, e) ==> At(t, index, Bind(e, variable, x));
-    /*@ assert \forall Map e, Tuple index, integer x, v; At(t, index, Bind(e, variable, x)) && B(t) <= v < Clock(t) ==>
+    /*@ assert \forall Map e, Tuple index, integer x, v;
+          At(t, index, Bind(e, variable, x)) && B(t) <= v < Clock(t) ==>
           Get(Bind(e, variable, x), v) == Get(e, v) == \nth(index, v - B(t)); */
     return true;
 }

@@ -14,7 +14,8 @@ typedef struct {
 
 /*@ // The definition's variables name this cell.
     predicate At(integer t, Tuple index, Map e) =
-      \length(index) == K(t) && \forall integer v; B(t) <= v < Clock(t) ==> Get(e, v) == \nth(index, v - B(t));
+      \length(index) == K(t) && \forall integer v; B(t) <= v < Clock(t) ==>
+        Get(e, v) == \nth(index, v - B(t));
 
     predicate Starts(integer t, integer fixed) = \forall Map e, Tuple index, integer b;
       Based(fixed, e) && At(t, index, e) ==> Version(t, b, index, 0) == Pure(B(Member(t, b)), e);
@@ -23,7 +24,8 @@ typedef struct {
       Based(fixed, e) && At(t, index, e) ==> (Guard(t, index, Get(e, Clock(t))) <==> Int(A(C(t)), e) != 0);
     predicate Advances(integer t, integer fixed) = \forall Map e, Tuple index, integer b;
       Based(fixed, e) && At(t, index, e) ==>
-        Next(t, b, index, Get(e, Clock(t)), Get(e, D(One(t))), Get(e, D(Other(t)))) == Pure(C(Member(t, b)), e);
+        Next(t, b, index, Get(e, Clock(t)), Get(e, D(One(t))), Get(e, D(Other(t)))) ==
+          Pure(C(Member(t, b)), e);
 */
 
 /* The rank is -1 unless the node is fit to be a definition. */

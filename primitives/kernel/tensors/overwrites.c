@@ -5,8 +5,10 @@
 
 /*@ // The cell's variables and the sizes, which the step's and the accumulators' are not among.
     predicate Timeless(Names names, integer t) =
-      names.first == B(t) && names.end == Clock(t) && names.one < 0 && names.other < 0 && names.fixed <= B(t) &&
-      K(t) >= 0 && (D(One(t)) < 0 || !Named(names, D(One(t)))) && (D(Other(t)) < 0 || !Named(names, D(Other(t))));
+      names.first == B(t) && names.end == Clock(t) && names.one < 0 && names.other < 0 &&
+        names.fixed <= B(t) &&
+      K(t) >= 0 && (D(One(t)) < 0 || !Named(names, D(One(t)))) &&
+        (D(Other(t)) < 0 || !Named(names, D(Other(t))));
 */
 
 /*@ ghost
@@ -14,7 +16,8 @@
    requires Mentions(A(C(t)), names) && Mentions(C(Member(t, b)), names);
    assigns \nothing;
    ensures \forall Map e, Tuple index; Based(names.fixed, e) && At(t, index, e) ==>
-     Version(t, b, index, 1) == (Int(A(C(t)), e) != 0 ? Pure(C(Member(t, b)), e) : Version(t, b, index, 0)); @/
+     Version(t, b, index, 1) ==
+       (Int(A(C(t)), e) != 0 ? Pure(C(Member(t, b)), e) : Version(t, b, index, 0)); @/
 void one_step_chooses(Id t, Id b, Names names)
 {
     /@ assert \forall Map e, Tuple index; Based(names.fixed, e) && At(t, index, e) ==>
@@ -29,7 +32,8 @@ void one_step_chooses(Id t, Id b, Names names)
 */
 
 /*@ assigns \nothing;
-    ensures unnamed: \result && names.one < 0 && names.other < 0 ==> variable < 0 || !Named(names, variable); */
+    ensures unnamed: \result && names.one < 0 && names.other < 0 ==>
+      variable < 0 || !Named(names, variable); */
 static bool names_lack(Names names, Id variable)
 {
     return variable >= names.fixed && (variable < names.first || variable >= names.end);

@@ -1,5 +1,5 @@
-/* A definition of one step that ignores the value so far, as when a buffer is padded and then filled, is a choice
- * between its two values. */
+/* A definition of one step that ignores the value so far, as when a buffer is padded and then filled, is a
+ * choice between its two values. */
 #ifndef PRIMITIVES_KERNEL_OVERWRITES_H
 #define PRIMITIVES_KERNEL_OVERWRITES_H
 #include "primitives/kernel/tensors/definitions.h"

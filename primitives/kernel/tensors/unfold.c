@@ -7,7 +7,8 @@ typedef struct {
 } Side;
 
 /*@ logic integer Worth(Side side, Map e) = V(side.id, side.checked != 0, e, Faulted);
-    predicate Equal(Facts facts, Side one, Side other) = \forall Map e; Holds(facts, e) ==> Worth(one, e) == Worth(other, e);
+    predicate Equal(Facts facts, Side one, Side other) = \forall Map e; Holds(facts, e) ==>
+      Worth(one, e) == Worth(other, e);
 
     predicate Passing(Facts inner, Facts outer, integer t, integer indices, integer n) = \forall Map e;
       Holds(outer, e) ==> Holds(inner, Point(e, B(t), Indices(indices, e, Faulted), n));
@@ -41,7 +42,8 @@ void index_passes(Facts outer, Facts facts, Facts inner, Id t, Id indices, int n
 {
     /@ assert Extends(n); @/
     /@ assert \forall Map e; \let tuple = Indices(indices, e, Faulted);
-         \nth(tuple, n) == Index(index, Point(e, B(t), tuple, n), Faulted) && \nth(tuple, n) == Int(index, e); @/
+         \nth(tuple, n) == Index(index, Point(e, B(t), tuple, n), Faulted) &&
+           \nth(tuple, n) == Int(index, e); @/
 }
 
 /@ requires Passing(inner, outer, t, indices, K(t)) && Listed(indices, K(t)) && Pointed(K(t));
@@ -87,7 +89,8 @@ static bool sides_match(Core core, Facts facts, Side one, Side other, int depth)
     requires Usable(facts);
     decreases depth;
     assigns \nothing;
-    ensures equal: \result ==> \forall Map e; Holds(facts, e) ==> Indices(i, e, Faulted) == Indices(j, e, Faulted); */
+    ensures equal: \result ==> \forall Map e; Holds(facts, e) ==>
+      Indices(i, e, Faulted) == Indices(j, e, Faulted); */
 static bool subscripts_match(Core core, Facts facts, Id i, Id j, int depth)
 {
     Node one = node_read(core.arena, i);
@@ -147,7 +150,8 @@ static bool read_is_plain(const Arena *arena, Id id)
 /@ requires Passes(inner, facts, t, indices) && Starts(t, inner.fixed) && PointLacks(other.id, B(t), K(t));
    requires value.id == B(Member(t, buffer)) && value.checked == 0 && Equal(inner, value, other);
    assigns \nothing;
-   ensures \forall Map e; Holds(facts, e) ==> Version(t, buffer, Indices(indices, e, Faulted), 0) == Worth(other, e); @/
+   ensures \forall Map e; Holds(facts, e) ==>
+     Version(t, buffer, Indices(indices, e, Faulted), 0) == Worth(other, e); @/
 void first_value_is(Facts facts, Facts inner, Id t, Id buffer, Id indices, Side value, Side other)
 {
     /@ assert \forall Map e; Holds(facts, e) ==>
@@ -197,7 +201,8 @@ static bool cases_match(Core core, Facts facts, Side one, Side other, int depth)
     Node node = node_read(core.arena, one.id);
     if (depth <= 0 || !value_is_number(core, facts, node.a))
         return false;
-    //@ assert \forall boolean checked, Map e; Holds(facts, e) ==> V(node.a, checked, e, Faulted) == Int(node.a, e);
+    /*@ assert \forall boolean checked, Map e; Holds(facts, e) ==>
+          V(node.a, checked, e, Faulted) == Int(node.a, e); */
     return branch_matches(core, facts_where(core, facts, node.a), (Side){node.b, one.checked}, other,
                           depth - 1) &&
            branch_matches(core, facts_unless(core, facts, node.a), (Side){node.c, one.checked}, other,
@@ -232,7 +237,8 @@ static Id definition_under(const Arena *arena, Id id)
     return read_is_plain(arena, id) ? node_fields(arena, id).c : NIL;
 }
 
-/* Cases come first, and then the younger definition is unfolded, as either may lead to a read of the older. */
+/* Cases come first, and then the younger definition is unfolded, as either may lead to a read of the
+ * older. */
 static bool sides_match(Core core, Facts facts, Side one, Side other, int depth)
 {
     if ((one.id == other.id && one.checked == other.checked) || numbers_match(core, facts, one, other))

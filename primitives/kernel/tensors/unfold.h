@@ -3,14 +3,17 @@
 #define PRIMITIVES_KERNEL_UNFOLD_H
 #include "primitives/kernel/tensors/definitions.h"
 
-/*@ predicate SamePure(Facts facts, integer i, integer j) = \forall Map e; Holds(facts, e) ==> Pure(i, e) == Pure(j, e);
+/*@ predicate SamePure(Facts facts, integer i, integer j) = \forall Map e; Holds(facts, e) ==>
+      Pure(i, e) == Pure(j, e);
 
-    predicate PointLacks(integer i, integer first, integer n) = \forall boolean checked, Map e, State s, Tuple index;
+    predicate PointLacks(integer i, integer first, integer n) = \forall boolean checked, Map e, State s,
+      Tuple index;
       V(i, checked, Point(e, first, index, n), s) == V(i, checked, e, s);
 
     // Binds the variables of t to the indices.
     logic Map Passed(integer t, integer indices, Map e) = Point(e, B(t), Indices(indices, e, Faulted), K(t));
-    predicate Passes(Facts inner, Facts outer, integer t, integer indices) = \forall Map e; Holds(outer, e) ==>
+    predicate Passes(Facts inner, Facts outer, integer t, integer indices) = \forall Map e;
+      Holds(outer, e) ==>
       Holds(inner, Passed(t, indices, e)) && At(t, Indices(indices, e, Faulted), Passed(t, indices, e));
 */
 
