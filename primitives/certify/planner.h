@@ -26,7 +26,7 @@ typedef struct {
     Id definition;
     Id domain; /* [range]: a box around the cells that are claimed, over all iterations of the loops around */
     Id block;  /* the innermost block around the store that gives a cell its last value, or NIL */
-    Id iterators; /* [int64 expression]: the value of each of that block's iterators, by the cell and the clock */
+    Id iterators;             /* [int64 expression]: that block's iterators, by the cell and the clock */
     const ClockDigit *digits; /* outermost first; none if nothing is reduced */
     int digit_count;
 } OwnDefinition;

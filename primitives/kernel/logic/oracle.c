@@ -26,8 +26,7 @@ typedef struct Query {
     Solver *solver;
     Learned learned[MAX_FACTS];
     int learned_count;
-    Lookup
-        numbers; /* from the id of a variable's node and extent, as a tuple, to 1 + an index into `counters` */
+    Lookup numbers; /* from a tuple of a variable and its extent to 1 + an index into `counters` */
     TermList counters;
 
     const Facts *facts;
