@@ -96,8 +96,9 @@ test-python: wheel
 test-corpus: $(BUILD)/tirproof $(TOOLS)
 	$(PROVE) --jobs 1 --verbose tests/corpus/*.t
 
+# Frama-C spends about half of its time waiting for a prover to be polled.
 proofs:
-	JOBS=$(JOBS) tests/proofs/proofs.t
+	JOBS=$$((2 * $(JOBS))) tests/proofs/proofs.t
 
 audit:
 	tests/proofs/audit.t

@@ -184,8 +184,12 @@ static bool mark_is_one_on(Core core, Facts facts, Id from, Id to)
 {
     Node before = node_fields(core.arena, from);
     Node after = node_fields(core.arena, to);
-    return facts_imply(core, facts, (Formula){FORM_AFFINE, TYPE_VOID, after.a, before.a, NIL, NIL}) &&
-           facts_imply(core, facts, (Formula){FORM_LESS, TYPE_VOID, before.b, before.a, NIL, NIL}) &&
+    if (!facts_imply(core, facts, (Formula){FORM_AFFINE, TYPE_VOID, after.a, before.a, NIL, NIL}))
+        return false;
+    //@ assert Times(1, 1) == 1;
+    /*@ assert \forall Map e; Holds(facts, e) ==>
+          Int(NIL, e) == 1 && Number(Int(before.a, e)) && Int(after.a, e) == Int(before.a, e) + 1; */
+    return facts_imply(core, facts, (Formula){FORM_LESS, TYPE_VOID, before.b, before.a, NIL, NIL}) &&
            facts_imply(core, facts, (Formula){FORM_AT_MOST, TYPE_VOID, NIL, after.a, NIL, NIL});
 }
 

@@ -77,6 +77,20 @@ Facts facts_without(Core core, Facts facts, Id variable)
     return kept;
 }
 
+/*@ ghost
+/@ requires \forall Map e, State s, integer x; Index(v, Bind(e, v, x), s) == x;
+   requires range.a == A(B(loop)) && range.b == B(B(loop));
+   requires ValueLacks(range.a, v) && ValueLacks(range.b, v) && NilIsOne;
+   assigns \nothing;
+   ensures \forall Map e, State s, integer x; \let f = Bind(e, v, x);
+     Runs(loop, e, s) && Start(loop, e, s) <= x < Start(loop, e, s) + Extent(loop, e, s) ==>
+       Relates(FORM_WITHIN, TYPE_VOID, Index(v, f, s), Index(range.a, f, s), Index(range.b, f, s),
+               Index(NIL, f, s)); @/
+void counter_is_within(Id loop, Id v, Node range)
+{
+}
+*/
+
 Facts facts_in_loop(Core core, Facts facts, Id loop)
 {
     Id variable = node_fields(core.arena, loop).a;
@@ -86,10 +100,7 @@ Facts facts_in_loop(Core core, Facts facts, Id loop)
         !value_lacks(core.arena, range.b, variable, SCAN_DEPTH))
         return outer;
     Facts inner = facts_with(core, outer, (Formula){FORM_WITHIN, TYPE_VOID, variable, range.a, range.b, NIL});
-    /*@ assert \forall Map e, State s, integer x;
-          Runs(loop, e, s) && Start(loop, e, s) <= x < Start(loop, e, s) + Extent(loop, e, s) ==>
-            Relates(FORM_WITHIN, TYPE_VOID, Index(variable, Bind(e, variable, x), s), Index(range.a, Bind(e,
-       variable, x), s), Index(range.b, Bind(e, variable, x), s), Index(NIL, Bind(e, variable, x), s)); */
+    //@ ghost counter_is_within(loop, variable, range);
     return inner;
 }
 

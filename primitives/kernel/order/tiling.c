@@ -63,6 +63,20 @@ void all_parts(Facts facts, Facts inner, Id loop, Id flat, Id start, Id part, Id
         one_part(facts, inner, loop, flat, start, part, width, i);
     }
 }
+
+/@ requires Cuts(facts, inner, loop, whole.a, part.a, part.b);
+   requires FirstLacks(flat, A(loop)) && Plain(facts, loop);
+   requires \forall Map e; Holds(facts, e) ==>
+     0 <= Size(loop, e) <= UINT64_MAX && Int(whole.b, e) == Times(Size(loop, e), Int(part.b, e));
+   assigns \nothing;
+   ensures Walks(inner, C(loop), flat, part.a, part.b) ==> Walks(facts, loop, flat, whole.a, whole.b); @/
+void parts_walk(Facts facts, Facts inner, Id loop, Id flat, Node whole, Node part)
+{
+    all_parts(facts, inner, loop, flat, whole.a, part.a, part.b);
+    /@ assert \forall Map e, State s; Holds(facts, e) ==>
+         First(flat, Int(whole.a, e) + Int(whole.b, e), e, s) ==
+           Parts(flat, whole.a, part.b, Size(loop, e), e, s); @/
+}
 */
 
 /*@ requires Models(core.arena);
@@ -108,7 +122,7 @@ static bool level_walks(Core core, Facts facts, Facts inner, Id loop, Id flat, N
         !loop_cuts(core, inner, loop, whole.a, part.a, part.b) /*@ ghost (facts) */ ||
         !loop_lacks(core.arena, flat, node_fields(core.arena, loop).a, SCAN_DEPTH))
         return false;
-    //@ ghost all_parts(facts, inner, loop, flat, whole.a, part.a, part.b);
+    //@ ghost parts_walk(facts, inner, loop, flat, whole, part);
     return true;
 }
 
