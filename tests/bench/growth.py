@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from timing import Record, duration, ours, row
 
@@ -65,7 +66,7 @@ def steps(count: int) -> list[Record]:
 
 
 def instructions(count: int) -> list[Record]:
-    trace = [["GetSBlock", [], ["B", "main"], ["b"]], ["GetLoops", ["b"], [], ["l0", "j"]]]
+    trace: list[Any] = [["GetSBlock", [], ["B", "main"], ["b"]], ["GetLoops", ["b"], [], ["l0", "j"]]]
     for k in range(count // 2):
         trace += [
             ["Split", [f"l{k}", "None", 4], [1, 0], [f"o{k}", f"i{k}"]],

@@ -17,6 +17,7 @@ from tvm.s_tir import meta_schedule
 import operators
 import peer
 import record
+from timing import Record
 
 ROUNDS = 15
 TRIALS = 32
@@ -28,7 +29,7 @@ def _cpu_seconds(work: Callable[..., object], *arguments: Any) -> float:
     return time.process_time() - start
 
 
-def _printed(before: Any, after: Any) -> record.Record:
+def _printed(before: Any, after: Any) -> Record:
     return {"before": before.script(), "steps": [{"after": after.script()}]}
 
 
@@ -51,7 +52,7 @@ def _median_by_ratio(ours: Iterable[float], others: Iterable[float]) -> tuple[fl
 
 
 def call_seconds(
-    texts: Sequence[tuple[str, str]], in_c: Callable[[list[record.Record]], list[float]]
+    texts: Sequence[tuple[str, str]], in_c: Callable[[list[Record]], list[float]]
 ) -> tuple[tuple[float, float], tuple[float, float]]:
     """The package's call beside printing and the C call: made in turn, and timed apart."""
     pairs = []
