@@ -119,9 +119,10 @@ const char *record_as_test(Pool *pool, const json_t *record)
               text_quoted(pool, record_text(record, "before")));
     json_object_foreach (json_object_get(record, "intrinsics"), name, intrinsic)
         draft_add(&test,
-                  "    text = %s\n    s_tir.TensorIntrin.register(\"%s\", parse(text), parse(text), "
+                  "    text = %s\n    s_tir.TensorIntrin.register(%s, parse(text), parse(text), "
                   "override=True)\n",
-                  text_quoted(pool, json_is_string(intrinsic) ? json_string_value(intrinsic) : ""), name);
+                  text_quoted(pool, json_is_string(intrinsic) ? json_string_value(intrinsic) : ""),
+                  text_quoted(pool, name));
     draft_add(&test, "%s\n\n%sdef test_schedule():\n    sch = s_tir.Schedule(parse(PROGRAM))\n",
               text_indented(pool, trace ? trace + strlen("None:\n") : "", 2), test_helpers);
     if (!strcmp(kind, symptom_name(SYMPTOM_WRONG_REFUSAL)))
