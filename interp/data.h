@@ -22,7 +22,7 @@ typedef enum {
 const char *pattern_name(Pattern pattern);
 
 typedef struct {
-    Tensor tensor; /* the rest counts only while its `cells` is NULL */
+    Tensor tensor; /* its contents are made up from the rest while its `cells` is NULL */
     Pattern pattern;
     uint64_t seed;
     const double *constants;

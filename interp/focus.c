@@ -260,8 +260,8 @@ static bool step_matters(Machine *machine, const Step *step)
         return (truth.high && steps_matter(machine, step->body)) ||
                (!truth.low && steps_matter(machine, step->otherwise));
     }
-    case STEP_LET: /* [assertion] Inputs that break one of BEFORE's show nothing, whichever cell
-                    * is watched. */
+    case STEP_LET:
+        /* [assertion] Inputs that break an assertion of BEFORE show nothing, whichever cell is watched. */
         return step->value->kind == TERM_UNBOUND &&
                ir_get(machine->plan->function.ir, step->id).op == OP_FAULT;
     case STEP_DEPENDS_ON_TWIN: break;

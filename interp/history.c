@@ -73,7 +73,7 @@ _Noreturn static void fault_scope(Machine *machine, const Access *access, const 
                   breach);
 }
 
-/* Returns the loop, if another iteration of one has touched the cell. */
+/* Notes an access. Returns the lane of a loop, another iteration of which has touched the cell; or -1. */
 static inline int touch(const Machine *machine, const Access *access, const Memory *memory, History *history)
 {
     int lane = history->touched < memory->born ? -1 : other_iteration(machine, access, history->touched);
@@ -122,7 +122,8 @@ static bool changes(Machine *machine, const Memory *memory, int64_t offset, Valu
 }
 
 /* [scope] Threads that store the same value have all written it. */
-static void sign(Machine *machine, const Access *access, const Memory *memory, int64_t offset, Value value)
+static void note_writers(Machine *machine, const Access *access, const Memory *memory, int64_t offset,
+                         Value value)
 {
     History *history = &memory->histories[offset];
     Name thread = machine->thread & ~access->reduced_axes;
@@ -148,7 +149,7 @@ void history_store(Machine *machine, const Access *access, int64_t offset, Value
     else if (storage->fetched && changes(machine, memory, offset, value))
         machine_restart(machine);
     if (access->level->in_kernel)
-        sign(machine, access, memory, offset, value);
+        note_writers(machine, access, memory, offset, value);
     history->written = machine->clock;
     history->writer = access;
     memory->cells[offset] = value;

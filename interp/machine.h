@@ -1,4 +1,4 @@
-/* The state of a run, shared by execute.c (the serial meaning), history.c (placement) and focus.c. */
+/* The state of a run. execute.c has the serial meaning, history.c placement, and focus.c focused runs. */
 #ifndef INTERP_MACHINE_H
 #define INTERP_MACHINE_H
 #include "interp/execute.h"

@@ -12,7 +12,7 @@ typedef struct {
     Comparison result;
     bool decided;
     bool unsure;        /* some difference could be neither confirmed nor ruled out */
-    bool voided;        /* some trial was */
+    bool voided;        /* some trial ended as TRIAL_VOID */
     const char *limit;  /* the first that was reached */
     const char *misfit; /* why some sizes or contents could not be made */
     int samples;        /* focused runs that agreed */

@@ -37,8 +37,7 @@ typedef enum {
 typedef enum {
     FUNCTIONS_OPAQUE,   /* a short number made up from the arguments */
     FUNCTIONS_ENCLOSED, /* rigorous bounds on the real value */
-    FUNCTIONS_NEAREST   /* the real value to REAL_BITS bits, or to a double where the type is narrower
-                       * than that */
+    FUNCTIONS_NEAREST   /* the real value to REAL_BITS bits; for a type under float64, a double may do */
 } Functions;
 
 enum { REAL_BITS = 126, MAX_NUMBER_BITS = 1 << 20 };

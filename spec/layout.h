@@ -8,8 +8,8 @@ typedef struct {
     const char *function; /* NULL for any */
     int parameter;        /* its place among all the parameters */
     IndexMap map;
-    IndexMap
-        pad; /* what the caller puts in the cells that the map does not reach; of no results if anything */
+    /* What the caller puts in the cells that the map does not reach. It has no results if that is open. */
+    IndexMap pad;
 } Layout;
 typedef ARRAY(Layout) Layouts;
 

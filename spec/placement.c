@@ -230,18 +230,6 @@ bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable)
     return nest && nest->parent;
 }
 
-Id placement_outer_twin(const Placement *placement, Id loop)
-{
-    const Nest *inner = facts_of(placement, loop)->nest;
-    if (!inner || !(loop_is_thread_axis(inner->kind) || loop_is_block_axis(inner->kind)))
-        return NIL;
-    Id twin = NIL;
-    for (const Nest *nest = inner->parent; nest; nest = nest->parent)
-        if (nest->kind == inner->kind)
-            twin = nest->loop;
-    return twin;
-}
-
 bool placement_reduces_across(const Placement *placement, Id block, Id loop)
 {
     const Nest *nest = facts_of(placement, loop)->nest;

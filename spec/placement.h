@@ -14,9 +14,6 @@ Id placement_home(const Placement *placement, Id buffer);
 /* [lifetime] Whether that is the loop of this variable, or one inside it. */
 bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable);
 
-/* [scope] If `loop` lies inside another loop on the same thread axis, the outermost such loop; else NIL. */
-Id placement_outer_twin(const Placement *placement, Id loop);
-
 /* [race] Whether `block` has the form of a reduction (the twelve conditions), and `loop` is a threadIdx loop
  * around it that feeds its reduce iterators but not its accumulators' indices. Whether the combiner and
  * T.init allow it is for an engine to decide. */

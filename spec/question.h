@@ -40,8 +40,8 @@ typedef struct {
     const char *text; /* as the user gave it */
     Id relation;      /* ASSUME_RELATION: a condition on BEFORE's scalars, in its IR */
     int buffer;       /* the others: an index into Signature.buffers */
-    Id lowest,
-        highest; /* ASSUME_RANGE: inclusive bounds on every cell, over BEFORE's scalars; either may be NIL */
+    /* ASSUME_RANGE: inclusive bounds on every cell, over BEFORE's scalars; either may be NIL */
+    Id lowest, highest;
 } Assumption;
 
 typedef struct {

@@ -182,7 +182,7 @@ Value call_ceildiv(Reader *r, Call call)
     call_arguments(r, call, "lhs rhs", arguments);
     Id dividend = typed_integer(r, arguments[0]);
     Id divisor = typed_integer(r, arguments[1]);
-    Id one = typed_expression(r, (Value){.kind = VALUE_INT, .at = call.at, .integer = 1});
+    Id one = typed_number(r, 1, call.at);
     Id raised = typed_combine(r, OP_SUB, typed_combine(r, OP_ADD, dividend, divisor, call.at), one, call.at);
     return value_of_node(r, typed_combine(r, OP_FLOOR_DIV, raised, divisor, call.at), call.at);
 }

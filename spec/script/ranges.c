@@ -140,8 +140,7 @@ static Id ramp_of_range(Reader *r, Id id, int64_t step)
     if (extent.op != OP_INT || extent.k < 1)
         script_fail(r, range.at, "a slice used as a vector needs a constant, positive length");
     int64_t lanes = (extent.k - 1) / step + 1;
-    Value stride = {.kind = VALUE_INT, .at = range.at, .integer = step};
-    return lanes == 1 ? range.a : vector_ramp(r, range.a, typed_expression(r, stride), lanes, range.at);
+    return lanes == 1 ? range.a : vector_ramp(r, range.a, typed_number(r, step, range.at), lanes, range.at);
 }
 
 Id region_load(Reader *r, Id region)
