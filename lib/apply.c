@@ -29,7 +29,8 @@ static const Kernel *with_meaning(const Application *application, const Kernel *
     *kernel = (Kernel){.name = scheduled->name, .function = scheduled->function};
     if (!tree_needs_expanding(ir, scheduled->function))
         return kernel;
-    const Kernel unexpanded = *kernel = (Kernel){.name = scheduled->name, .written = scheduled->function};
+    const Kernel unexpanded = {.name = scheduled->name, .written = scheduled->function};
+    *kernel = unexpanded;
     kernel_expand(ir, kernel, NULL);
     if (application->intrinsics && (kernel->function == NIL || kernel->externals.count > 0)) {
         *kernel = unexpanded;

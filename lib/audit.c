@@ -195,12 +195,12 @@ static void workers_start(Pool *pool, Audit *audit)
 }
 
 /* The next answer in order, or NULL after the last. Passes on the caller's cancellation while it waits. */
-static Slot *slot_await(Audit *audit, const TirproofJob *callers)
+static Slot *slot_await(Audit *audit, const TirproofJob *callers_job)
 {
     Slot *slot = &audit->slots[audit->delivered % audit->window];
     pthread_mutex_lock(&audit->lock);
     for (;;) {
-        if (job_is_cancelled(callers))
+        if (job_is_cancelled(callers_job))
             tirproof_job_cancel(audit->job);
         if (slot->ready || !audit->working)
             break;

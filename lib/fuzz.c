@@ -2,6 +2,7 @@
 #include "fuzz/finding.h"
 #include "lib/files.h"
 #include "lib/laboratory.h"
+#include "lib/page.h"
 #include "lib/text.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static const char *records_save(Pool *pool, const char *folder, Records records)
 static const char *effort_text(Pool *pool, Effort effort, int findings)
 {
     return pool_format(pool, "%lld programs, %lld steps, %lld accepted: %d finding%s", effort.programs,
-                       effort.steps, effort.accepted, findings, findings == 1 ? "" : "s");
+                       effort.steps, effort.accepted, findings, plural(findings));
 }
 
 /* What a campaign has not tested, unless it was aimed. */

@@ -157,6 +157,5 @@ void report_layouts(Pool *pool, json_t *json, Layouts layouts, const Program *be
         if (layouts_of(pool, layouts, before->kernel->name, place++).count > 0)
             PUSH(pool, names, ir_text(function.ir, parameter));
     }
-    if (names.count > 0)
-        json_put_texts(json, "relaid", names.at, names.count);
+    json_put_texts(json, "relaid", names.at, names.count);
 }

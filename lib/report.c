@@ -36,7 +36,7 @@ const char *fault_name(Fault fault)
     return NULL;
 }
 
-TirproofStatus verdict_status(Verdict verdict)
+static TirproofStatus verdict_status(Verdict verdict)
 {
     if (verdict_passes(verdict))
         return TIRPROOF_PASSED;
@@ -50,7 +50,7 @@ Report report_new(Pool *pool)
     return (Report){.json = json_new_object(pool)};
 }
 
-void report_verdict(Report *report, Verdict verdict)
+static void report_verdict(Report *report, Verdict verdict)
 {
     json_put_text(report->json, "verdict", verdict_name(verdict));
     report->status = verdict_status(verdict);

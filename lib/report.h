@@ -12,10 +12,8 @@ typedef struct {
 
 const char *verdict_name(Verdict verdict);
 const char *fault_name(Fault fault);
-TirproofStatus verdict_status(Verdict verdict);
 
 Report report_new(Pool *pool);
-void report_verdict(Report *report, Verdict verdict);
 void report_remark(Pool *pool, json_t *json, Remark remark);
 void report_obstacle(Pool *pool, Report *report, Obstacle obstacle);
 void decision_add_assumptions(Pool *pool, const Decision *decision, Texts *texts);

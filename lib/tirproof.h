@@ -60,8 +60,8 @@ TIRPROOF_API TirproofJob *tirproof_job_new(TirproofReceiver *receiver, void *con
 TIRPROOF_API void tirproof_job_free(TirproofJob *job);
 
 /* Sets an option by its long name, as ("timeout", "5"); `value` is NULL for one that takes none. "size",
- * "assume", "layout" and "input" add to the earlier ones. Two are the library's own: "arrays" fills in
- * TirproofAnswer.arrays, and "colour" puts a terminal's colours in the text.
+ * "assume", "layout", "input" and "merge" add to the earlier ones. Two are the library's own: "arrays"
+ * fills in TirproofAnswer.arrays, and "colour" puts a terminal's colours in the text.
  *
  * Returns NULL, or what is wrong, in a string that the job owns. Not to be called while a command runs. */
 TIRPROOF_API const char *tirproof_job_set(TirproofJob *job, const char *option, const char *value);

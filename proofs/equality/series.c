@@ -44,12 +44,16 @@ static bool is_plain(const Term *term)
     return term->kind == TERM_FLOAT || term->kind == TERM_CONSTANT || term->kind == TERM_UNKNOWN;
 }
 
+static bool is_index_choice(const Term *term)
+{
+    return term->kind == TERM_CHOICE && !(term->args[0]->flags & HAS_DATA);
+}
+
 /* Looks through padding and inner reductions, which the two sides may arrange differently. */
 static Term *core_of(Alignment *alignment, Term *term)
 {
     for (;;) {
-        if (term->kind == TERM_CHOICE && !(term->args[0]->flags & HAS_DATA) &&
-            (is_plain(term->args[1]) || is_plain(term->args[2]))) {
+        if (is_index_choice(term) && (is_plain(term->args[1]) || is_plain(term->args[2]))) {
             term = term->args[is_plain(term->args[1]) ? 2 : 1];
         } else if (term->kind == TERM_FOLD) {
             Fold fold = fold_of(term);
@@ -66,11 +70,6 @@ static bool look_alike(const Term *left, const Term *right)
 {
     return left->kind == right->kind && left->op == right->op && left->k == right->k &&
            left->count == right->count;
-}
-
-static bool is_index_choice(const Term *term)
-{
-    return term->kind == TERM_CHOICE && !(term->args[0]->flags & HAS_DATA);
 }
 
 static void align(Alignment *alignment, Term *left, Term *right)

@@ -26,8 +26,8 @@ typedef struct {
     Term *horizon;
 } Reach;
 
-/* The write's cell after those instances. `starts` has the
- * contents before them, one for each of the accumulation's writes. */
+/* The write's cell after those instances. `starts` has the contents before them, one for each of the
+ * accumulation's writes. */
 Term *accumulation_result(Flow *flow, const Accumulation *accumulation, const Access *write, Reach reach,
                           Term *context, Term *cell, Term *starts);
 

@@ -2,8 +2,6 @@
 
 #include "proofs/flow/translate.h"
 
-static void add_statements(Translator *translator, Id sequence);
-
 static bool is_free_variable(const Translator *translator, Id id)
 {
     return ir_get(translator->ir, id).op == OP_VAR && !translator_binding(translator, id)->value;
@@ -114,7 +112,7 @@ static void add_guarded(Translator *translator, Term *condition, Id statements)
 {
     Term *guard = translator->place.guard;
     translator->place.guard = term_and(translator->terms, guard, condition);
-    add_statements(translator, statements);
+    translate_sequence(translator, statements);
     translator->place.guard = guard;
 }
 
@@ -156,7 +154,7 @@ static void add_loop(Translator *translator, Id id)
 
     translator->place = place_inside(terms, translator->place, level);
     translator_binding(translator, loop.variable)->value = level->value;
-    add_statements(translator, loop.body);
+    translate_sequence(translator, loop.body);
     translator_binding(translator, loop.variable)->value = NULL;
     level->end = model->accesses.count;
 }
@@ -240,7 +238,7 @@ static void add_block(Translator *translator, Id id)
     if (block.init != NIL)
         add_guarded(translator, init_condition(translator, block.iterators), block.init);
     visit->body = translator->model->accesses.count;
-    add_statements(translator, block.body);
+    translate_sequence(translator, block.body);
     visit->end = translator->model->accesses.count;
     leave_block(translator, block);
     while (translator->matched_sizes.count > sizes_before)
@@ -263,12 +261,12 @@ static void add_statement(Translator *translator, Id id)
     case OP_IF: add_if(translator, node); break;
     case OP_BIND:
         translator_binding(translator, node.a)->value = translate_value(translator, node.b);
-        add_statements(translator, node.c);
+        translate_sequence(translator, node.c);
         translator_binding(translator, node.a)->value = NULL;
         break;
     case OP_ALLOCATE:
         add_storage(translator, node.a, -1);
-        add_statements(translator, node.c);
+        translate_sequence(translator, node.c);
         translator_binding(translator, node.a)->view = NULL;
         break;
     case OP_EVALUATE: translate_value(translator, node.a); break;
@@ -279,7 +277,7 @@ static void add_statement(Translator *translator, Id id)
     }
 }
 
-static void add_statements(Translator *translator, Id sequence)
+void translate_sequence(Translator *translator, Id sequence)
 {
     Place outside = translator->place;
     FOR_EACH_STATEMENT (statement, translator->ir, sequence) {
@@ -335,11 +333,6 @@ Translator translator_new(Terms *terms, Solver *solver, Function function, const
     return translator;
 }
 
-void translate_sequence(Translator *translator, Id sequence)
-{
-    add_statements(translator, sequence);
-}
-
 void translate_parameter(Translator *translator, Id buffer, int parameter)
 {
     add_storage(translator, buffer, parameter);
@@ -353,7 +346,7 @@ Model *translate_function(Translator *translator, Rules rules)
     terms_allow(translator->terms, function.id);
     for (int i = 0; i < signature.buffers.count; i++)
         add_storage(translator, signature.buffers.at[i], i);
-    add_statements(translator, ir_get(function.ir, function.id).b);
+    translate_sequence(translator, ir_get(function.ir, function.id).b);
     if (rules != RULES_SERIAL) {
         translator->model->placement = placement_of(pool, function);
         move_homes(translator->model);

@@ -1,4 +1,4 @@
-/* Expressions as terms, for model.c. Each load becomes an access, and each way to fault an obligation. */
+/* Building a model. Each load becomes an access, and each way to fault an obligation. */
 #ifndef PROOFS_FLOW_TRANSLATE_H
 #define PROOFS_FLOW_TRANSLATE_H
 #include "proofs/flow/model.h"

@@ -30,8 +30,8 @@ Term *term_ceiling(Terms *terms, Term *a);
 /* By the ranges of its variables alone. False means not known. */
 bool term_is_nonnegative(Terms *terms, Term *a);
 
-/* A new variable from 0 to below `extent`, where that can be said in its range; else in a range that
- * includes those values. */
+/* A new variable from 0 to below `extent`, where that can be said in its range; else in a range that includes
+ * those values. */
 Term *term_counter(Terms *terms, const char *name, Term *extent);
 
 /* A new variable with the range of this one; a constant stays. */

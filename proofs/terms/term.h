@@ -2,7 +2,7 @@
  *
  * Integers are mathematical, and a condition is an integer that is 0 or 1. A variable carries its own
  * range, which is never empty, and which constructors rely on: a term in which a variable was replaced means
- * what it did only where the replacement is in that range (variable_admits). */
+ * what it did only where the replacement is in that range (variables_admit). */
 #ifndef PROOFS_TERMS_TERM_H
 #define PROOFS_TERMS_TERM_H
 #include "proofs/terms/interval.h"
