@@ -2,8 +2,8 @@
  *
  * A condition is a fault; a trait (traits.h) of the block or loop that the step names first; other:TRAIT, of the
  * block that it names last; any:TRAIT, of the program; with:TEXT, in the step; after:INSTRUCTION; or one of these
- * relations of the first block to the last: feeds, fed,
- * alike (both read some buffer), reducing (the last loop named is a reduction's). ! negates, and | is "or". */
+ * relations of the first block to the last: feeds, fed, alike (both read some buffer), reducing (the
+ * last loop named is a reduction's). ! negates, and | is "or". */
 
 /* An earlier step has left untrue declarations, which this one believes. */
 {"", "after:cache_index any:gather uninitialised|ill-formed", "cache_index.declared-reads"},

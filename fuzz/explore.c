@@ -7,20 +7,9 @@
 #include <string.h>
 #include <time.h>
 
-/* In percent, but for the first five. */
-enum {
-    HARD_SECONDS = 1,
-    DRAWS = 120,
-    DEEPEST = 6,
-    FOCUS_WEIGHT = 12,
-    MOST_FORCED = 3,
-    GO_ON = 60,
-    START_OVER = 35,
-    AIMED = 60,
-    PRELUDES = 35,
-    THEMED = 70,
-    COSTLY = 10
-};
+enum { HARD_SECONDS = 1, DRAWS = 120, DEEPEST = 6, FOCUS_WEIGHT = 12, MOST_FORCED = 3 };
+/* Chances, in percent. */
+enum { GO_ON = 60, START_OVER = 35, AIMED = 60, PRELUDES = 35, THEMED = 70, COSTLY = 10 };
 
 typedef struct {
     Pool *pool;

@@ -1,4 +1,5 @@
-/* Tensor intrinsics made to measure: fuzz_copy_N, fuzz_next_N (which adds 1) and fuzz_sum_M_N (of M rows). */
+/* Tensor intrinsics made to measure: fuzz_copy_N, fuzz_next_N (which adds 1), fuzz_sum_M_N (of M rows) and
+ * fuzz_add_M_N (the same without an init). */
 #ifndef FUZZ_INTRINSICS_H
 #define FUZZ_INTRINSICS_H
 #include "spec/memory.h"

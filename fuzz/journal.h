@@ -1,4 +1,4 @@
-/* A campaign's memory: a file that only grows, by whole lines of JSON. Its workers share nothing else.
+/* A campaign's memory: a file that only grows, by whole lines of JSON.
  *
  * Findings that look alike before reduction share a key, and only the one from the earliest program counts.
  * So the outcome is the same however the programs were spread over workers, shards and restarts. */

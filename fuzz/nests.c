@@ -42,25 +42,25 @@ static void axis_disguise(Writing *w, int axis, int extent)
 {
     bool is_spatial = axis < w->nest->spatial_count;
     int start = PICK(w->chance, int, 1, 2, 3, -1);
-    switch (chance_below(w->chance, is_spatial ? 8 : 5) - 1) {
-    case -1:
+    switch (chance_below(w->chance, is_spatial ? 8 : 5)) {
+    case 0:
         w->starts[axis] = start < 0 ? 1 : start;
         w->bindings[axis] = pool_format(w->pool, "i%d + %d", axis, w->starts[axis]);
         break;
-    case 0:
     case 1:
+    case 2:
         w->loops[axis] = pool_format(w->pool, "for i%d in range(%d, %d):", axis, start, start + extent);
         w->bindings[axis] = pool_format(w->pool, "i%d - %d", axis, start);
         break;
-    case 2: axis_tile(w, axis, extent); break;
-    case 3:
+    case 3: axis_tile(w, axis, extent); break;
+    case 4:
         w->loops[axis] = pool_format(w->pool, "for i%d in range(%d):", axis, extent + 2);
         w->guards[axis] = pool_format(w->pool, "i%d %s", axis,
                                       start > 1 ? pool_format(w->pool, "< %d", extent)
                                                 : pool_format(w->pool, "<= %d", extent - 1));
         break;
-    case 4: w->bindings[axis] = pool_format(w->pool, "%d - i%d", extent - 1, axis); break;
-    case 5: w->bindings[axis] = pool_format(w->pool, "(i%d + %d) %% %d", axis, start + 2, extent); break;
+    case 5: w->bindings[axis] = pool_format(w->pool, "%d - i%d", extent - 1, axis); break;
+    case 6: w->bindings[axis] = pool_format(w->pool, "(i%d + %d) %% %d", axis, start + 2, extent); break;
     default: w->bindings[axis] = pool_format(w->pool, "(%d - i%d) %% %d", extent + start, axis, extent);
     }
 }

@@ -10,8 +10,8 @@ typedef struct {
     const char *name;
     Id parent;           /* the block around it; NIL for the root */
     Nodes loops;         /* around it and inside its parent, outermost first */
-    bool is_conditional; /* so is an `if` */
-    Nodes reads, writes; /* buffers, in order of first use; but for its own; a window counts as its source */
+    bool is_conditional; /* an `if` is around it, inside its parent */
+    Nodes reads, writes; /* buffers not its own, in order of first use; a window counts as its source */
 } Outlined;
 
 typedef struct {

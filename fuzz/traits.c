@@ -174,7 +174,7 @@ static Traits store_traits(const Subject *s, Node store)
     return traits;
 }
 
-static bool loads_part(const Subject *s, Node left, Node right)
+static bool indices_differ(const Subject *s, Node left, Node right)
 {
     for (int i = 0; left.a == right.a && i < buffer_rank(s->ir, left.a); i++)
         if (!expressions_same(s->ir, list_item(s->ir, left.b, i), list_item(s->ir, right.b, i)))
@@ -187,7 +187,7 @@ static bool is_pointless(const Subject *s, Node node)
 {
     if (node.op == OP_STORE) {
         Node value = ir_get(s->ir, node.c);
-        return value.op == OP_LOAD && value.a == node.a && !loads_part(s, node, value);
+        return value.op == OP_LOAD && value.a == node.a && !indices_differ(s, node, value);
     }
     return node.op >= OP_EQ && node.op <= OP_GE && op_of(s, node.a) == OP_INT && op_of(s, node.b) == OP_INT;
 }
@@ -207,7 +207,7 @@ static Traits body_traits(const Subject *s)
         traits |= node.op == OP_LOAD ? load_traits(s, node) : node.op == OP_STORE ? store_traits(s, node) : 0;
         for (int j = 0; node.op == OP_LOAD && j < i; j++)
             traits |=
-                when(op_of(s, nodes.at[j]) == OP_LOAD && loads_part(s, node, ir_get(s->ir, nodes.at[j])),
+                when(op_of(s, nodes.at[j]) == OP_LOAD && indices_differ(s, node, ir_get(s->ir, nodes.at[j])),
                      HAS(TWICE_READ));
     }
     return traits | when(s->block.iterators == NIL, HAS(OPAQUE)) |

@@ -1,5 +1,6 @@
-/* [decompose_padding]  B[v] = if_then_else(lo <= v < hi, x, pad)  ==>  B[v] = pad; then B[v + lo] = x for
- * v in 0..hi - lo.  The block that pads comes before the given loop, in copies of the loops from there in. */
+/* [decompose_padding]  B[v] = if_then_else(lo <= v < hi, x, pad)  ==>  B[v] = pad;
+ *                      then for v in 0..hi - lo: B[v + lo] = x[v := v + lo]
+ * The block that pads comes before the given loop, in copies of the loops from there in. */
 #include "primitives/primitive.h"
 #include "primitives/schedule/maps.h"
 #include "primitives/schedule/nests.h"

@@ -1,5 +1,6 @@
 /* [fuse]  for i in 0..a: for j in 0..b: S  ==>  for f in 0..a * b: S[i := f // b, j := f % b] */
 #include "primitives/primitive.h"
+#include "primitives/schedule/nests.h"
 
 static void require_perfect_nest(Schedule *s, Sites loops)
 {
@@ -55,10 +56,7 @@ static void fuse(Schedule *s)
     }
     Id body = statement_reindexed(s, loops.at[loops.count - 1]->loop.body, &substitution);
     Id flat = make_loop(s, fused, body, loops.at[0]->loop.at);
-    IdList variables = {0};
-    for (int i = 0; i < loops.count; i++)
-        PUSH(s->pool, variables, loops.at[i]->loop.variable);
-    plan_tiling(s, flat, variables);
+    plan_tiling(s, flat, loop_variables(s, loops));
     site_replace(s, loops.at[0], flat);
     give_loop(s, fused);
 }

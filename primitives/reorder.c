@@ -1,5 +1,6 @@
 /* [reorder] Puts the given loops of one nest in the given order. The loops between them keep their places. */
 #include "primitives/primitive.h"
+#include "primitives/schedule/nests.h"
 
 /* From the outermost given loop to the innermost. */
 static Sites nest_of(Schedule *s, Sites given)
@@ -36,10 +37,8 @@ static void reorder(Schedule *s)
         if (mentions_any(s, ir_get(s->ir, site->id).b, inner))
             refuse(s, site, "rectangular", "the range of loop %s depends on a loop that would be inside it",
                    site_name(s, site));
-        Loop loop = site->loop;
-        loop.body = body;
-        body = loop_make(s->ir, loop);
-        PUSH(s->pool, inner, loop.variable);
+        body = loop_around(s, site, body);
+        PUSH(s->pool, inner, site->loop.variable);
     }
     site_replace(s, nest.at[0], body);
 }

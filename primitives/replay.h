@@ -1,5 +1,6 @@
-/* Replays a trace with our own primitives. No step comes back that neither the kernel has proved nor the checker
- * has passed, and the checker always judges the finished program. */
+/* Replays a trace with our own primitives. Each step is proved by the kernel or passed by the checker, alone
+ * or in a series, and the checker judges the end of each series. Only the steps that promise nothing go
+ * unchecked: they part one series from the next. */
 #ifndef PRIMITIVES_REPLAY_H
 #define PRIMITIVES_REPLAY_H
 #include "spec/question.h"

@@ -5,6 +5,7 @@
  * guarded by what the guard says at the first step of the other loops. */
 #include "primitives/primitive.h"
 #include "primitives/schedule/combiners.h"
+#include "primitives/schedule/nests.h"
 
 typedef struct {
     Schedule *s;
@@ -175,12 +176,9 @@ static bool is_dropped(const Factoring *f, const Site *loop)
 static Id nest_around(const Factoring *f, Block block, const Site *top, bool drops_loops)
 {
     Id nest = block_make(f->s->ir, block);
-    for (int i = f->loops.count; i-- > 0 && site_holds(top, f->loops.at[i]);) {
-        Loop loop = f->loops.at[i]->loop;
-        loop.body = nest;
+    for (int i = f->loops.count; i-- > 0 && site_holds(top, f->loops.at[i]);)
         if (!drops_loops || !is_dropped(f, f->loops.at[i]))
-            nest = loop_make(f->s->ir, loop);
-    }
+            nest = loop_around(f->s, f->loops.at[i], nest);
     return nest;
 }
 

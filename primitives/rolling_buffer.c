@@ -97,5 +97,6 @@ static void rolling_buffer(Schedule *s)
                  rewrite(s, statement_relocated(s, s->root, move), with_opaque_iterator, &variable));
 }
 
+/* Iterations now share the cells of the ring, so a loop that was concurrent already may race. */
 const Primitive rolling_buffer_primitive = {"rolling_buffer", "RollingBuffer", "block write_buffer_index",
                                             .run = rolling_buffer, .adds_concurrency = true};

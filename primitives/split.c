@@ -1,5 +1,6 @@
-/* [split]  for i in 0..n: S  ==>  for i_0 in 0..a: for i_1 in 0..b: if i_0 * b + i_1 < n: S[i := i_0 * b +
- * i_1] One factor may be None, and is then the least that covers the loop. */
+/* [split]  for i in 0..n: S  ==>  for i_0 in 0..a: for i_1 in 0..b:
+ *                                   if i_0 * b + i_1 < n: S[i := i_0 * b + i_1]
+ * One factor may be None, and is then the least that covers the loop. */
 #include "primitives/primitive.h"
 
 static IdList factors_of(Schedule *s, const Site *loop, Id *product)

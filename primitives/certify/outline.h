@@ -25,7 +25,7 @@ struct Spot {
     int number, end; /* those under it are numbered from number + 1 to below end */
     Spot *parent;
     ARRAY(Spot *) parts;
-    Term *condition; /* under which the parent runs it, if that is a block or an `if` */
+    Term *condition; /* under which the parent runs it, if that is a loop, a block or an `if` */
     Term *offsets;   /* of a T.init: a tuple of how far each reduce iterator is from its minimum */
 
     Term *counter, *start, *extent; /* of a loop, whose variable is start + counter */

@@ -29,16 +29,14 @@ Id simplified(Schedule *s, Id expression);
 /* The same, but those variables stay, as in TVM, where they say which loops belong to which iterator. */
 Id simplified_binding(Schedule *s, Id expression);
 
-/* With both sides of each comparison simplified, and without the conjuncts that surely hold; NIL if all do.
- */
+/* Without the conjuncts that surely hold, and with the others simplified; NIL if all hold. */
 Id simplified_condition(Schedule *s, Id condition);
 
 /* Solves left[i] = right[i] for the unknowns, which are variables. The answer is a guess, for each unknown;
  * one that the equations leave open gets its least value. */
 IdList solve_for(Schedule *s, IdList unknowns, IdList left, IdList right);
 
-/* The inverse of an access: each of `variables` over `cell`, a new variable for each dimension of the buffer.
- */
+/* The inverse of an access: each of `variables` over `cell`, a new variable for each axis of the buffer. */
 typedef struct {
     IdList variables, cell, values;
     bool is_exact; /* the cell determines every variable */

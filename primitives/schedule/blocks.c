@@ -1,5 +1,6 @@
 #include "primitives/primitive.h"
 #include "primitives/schedule/footprints.h"
+#include "primitives/schedule/nests.h"
 #include "proofs/analysis/regions.h"
 
 Substitution block_bindings(Schedule *s, Block block)
@@ -230,14 +231,9 @@ Id block_own_condition(Schedule *s, const Site *block)
     IdList conjuncts = conjuncts_of(s, block->block.predicate);
     if (conjuncts.count == 0)
         return NIL;
-    Sites loops = site_loops(s, block);
-    IdList counters = {0};
-    for (int i = 0; i < loops.count; i++)
-        PUSH(s->pool, counters, loops.at[i]->loop.variable);
+    IdList counters = loop_variables(s, site_loops(s, block));
     IdList values = solve_for(s, counters, block_values(s, block->block), block_variables(s, block->block));
-    Substitution backward = {0};
-    for (int i = 0; i < counters.count; i++)
-        substitution_add(s, &backward, counters.at[i], values.at[i]);
+    Substitution backward = substitution_between(s, counters, values);
     Substitution forward = block_bindings(s, block->block);
     Id in_domain = NIL;
     FOR_EACH (iterator, s->ir, block->block.iterators)

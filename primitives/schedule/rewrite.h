@@ -4,8 +4,7 @@
 #define PRIMITIVES_SCHEDULE_REWRITE_H
 #include "primitives/schedule/sites.h"
 
-/* Called once for each node, after its children: `id` has the new children already. Returns what replaces it.
- */
+/* Called once for each node, with its children rewritten already. Returns what replaces it. */
 typedef Id Rewriter(Schedule *s, void *context, Id id);
 Id rewrite(Schedule *s, Id id, Rewriter *rewriter, void *context);
 
