@@ -30,9 +30,8 @@ PROVE = prove --exec '' --jobs $(JOBS)
 IN_VENV = PATH="$(abspath $(VENV))/bin:$$PATH"
 WITH_PACKAGE = $(IN_VENV) PYTHONPATH=$(abspath python) TIRPROOF_LIBRARY=$(abspath $(BUILD)/libtirproof.so)
 
-.PHONY: all setup demo test test-tvm test-python test-corpus wheel sanitize lint lint-c lint-python objects format bench install \
-	waivable test-legality uninstall clean
-.PHONY: proofs audit
+.PHONY: all setup demo wheel objects test test-tvm test-python test-corpus proofs audit sanitize bench \
+	waivable test-legality lint lint-c lint-python format install uninstall clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 

@@ -1,4 +1,4 @@
-"""What `pytest --tirproof` and `python -m tirproof` share: options, judging, and the closing table."""
+"""What `pytest --tirproof` and `python -m tirproof` share: options, judging, and writing records."""
 
 import json
 from collections.abc import Callable, Iterable, Sequence

@@ -1,10 +1,10 @@
-/* Changes one thing in a right schedule, and requires that the prover, or the kernel's dataflow rule, never proves
- * what a run refutes.
+/* Changes one or two things in a right schedule, and requires that the prover, or the kernel's dataflow rule,
+ * never proves what a run refutes.
  *
  *     mutants prover|kernel SEED COUNT RECORDS.jsonl...
  *
- * prints a tally as JSON, and each false proof on standard error. With a COUNT of 0 nothing is changed, and each
- * step of each record that is labelled wrong is tried instead. */
+ * prints a tally as JSON, and each false proof on standard error. With a COUNT of 0 nothing is changed, and
+ * each step of each record that is labelled wrong is tried instead. */
 #include "interp/compare.h"
 #include "primitives/schedule/rewrite.h"
 #include "primitives/schedule/verify.h"
@@ -360,8 +360,7 @@ static void try_mutant(Pool *pool, const json_t *pair, uint64_t seed, Campaign c
         mutant.id = mutant_of(&mutator, mutant.id, mutations[kind].apply);
     }
     question.after = mutant;
-    /* Now and then the mutant is the original, or stands on both sides, so that odd originals are tried too.
-     */
+    /* Now and then the mutant is BEFORE, or stands on both sides, so that odd originals are tried too. */
     int sides = draw(&mutator, 10);
     if (sides < 2) {
         question.after = sides == 0 ? mutant : question.before;
