@@ -12,5 +12,5 @@ const Option save_inputs_option = {"save-inputs", "DIR",
                                    "save the inputs that show a fault, for run --inputs"};
 const Option seed_option = {"seed", "N", "choose other made-up inputs (default 0)"};
 const Option size_option = {"size", "NAME=N", "fix a symbolic size or an integer parameter"};
-const Option timeout_option = {"timeout", "SECONDS", "time limit for each function (default 60)"};
+const Option timeout_option = {"timeout", "SECONDS", "time limit for each function or trace (default 60)"};
 const Option unfinished_option = {"unfinished", NULL, "waive the rule 'scope', for a schedule under way"};

@@ -89,6 +89,15 @@ static bool is_fetched(const Machine *machine, const Storage *storage, const His
            history->written >= machine->lanes[__builtin_ctzll(storage->fetched)].start;
 }
 
+/* [race] Threads can share a reduction only if none takes a step before its init. */
+static void require_init(Machine *machine, const Access *access, const Memory *memory, const History *history)
+{
+    if (history->written < memory->born || !history->writer || !history->writer->reduced_axes)
+        machine_fault(machine, FAULT_RACE, "race", access->id,
+                      "threads cannot share this reduction: it reads %s before T.init has run",
+                      accessed_cell(machine, access));
+}
+
 Value history_load(Machine *machine, const Access *access, int64_t offset)
 {
     const Memory *memory = &machine->memories[access->storage];
@@ -97,6 +106,8 @@ Value history_load(Machine *machine, const Access *access, int64_t offset)
     Rules rules = machine->plan->rules;
     if (rules != RULES_SERIAL)
         touch(machine, access, memory, history);
+    if (access->reduced_axes && rules != RULES_SERIAL && machine->conditions.order == THREADS_AS_WRITTEN)
+        require_init(machine, access, memory, history);
     /* [lifetime] What an earlier iteration left is gone. */
     if (history->written < memory->born)
         return value_undefined(history->writer ? CAUSE_EXPIRED : CAUSE_UNWRITTEN, access->id);

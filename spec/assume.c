@@ -40,8 +40,8 @@ static void bound_add(Reader *r, Assumption *range, Dtype cell_type, Op op, Valu
     if (dtype_is_float(cell_type) && is_bare)
         id = typed_literal(r, cell_type, bound);
     if (is_strict) {
-        Value one = {.kind = VALUE_INT, .at = bound.at, .integer = 1};
-        id = typed_operate(r, op == OP_LT ? OP_SUB : OP_ADD, bound, one, bound.at);
+        Id one = ir_int(r->ir, TYPE_INT64, 1); /* in the bound's own type, it might wrap */
+        id = typed_combine(r, op == OP_LT ? OP_SUB : OP_ADD, id, one, bound.at);
     }
     over_scalars(r, id, bound.at);
     if (op != OP_LT && op != OP_LE)

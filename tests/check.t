@@ -90,6 +90,14 @@ def an_assumption_is_used_and_repeated():
 
 
 @test
+def a_strict_bound_at_the_end_of_a_type_does_not_wrap():
+    parameters = 'I: T.Buffer((1,), "int64"), B: T.Buffer((1,), "bool")'
+    pair = function("B[0] = I[0] > T.int64(0)", parameters), function("B[0] = True", parameters)
+    assert check(pair, "--assume", "I > 2147483647")["verdict"] == "proved"
+    assert check(pair, "--assume", "I > -1")["verdict"] == "refuted"
+
+
+@test
 def a_misspelt_name_is_an_error():
     for options in ["--size", "m=4"], ["--size", "n=-1"], ["--assume", "m > 0"], ["--input", "C=x.npy"]:
         assert check((SIZED, SIZED_TILED), *options)["verdict"] == "invalid", options

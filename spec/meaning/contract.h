@@ -24,8 +24,8 @@
     predicate SameResult(State s, State t) =
       \forall integer b, Tuple index; Load(s, b, index) == Load(t, b, index);
 
-    // [result] Wherever `before` does not fault, `after` does not, and gives its result. Nothing is known of
-    // Scalars and Initial, so they stand for every input.
+    // [result] Wherever `before` does not fault, `after` does not, and gives its result. Scalars and Initial
+    // are known only to hold values of their types, so they stand for every input.
     predicate RefinesOnInputs(integer after, integer before) =
       OpOf(after) == OP_FUNCTION && A(after) == A(before) &&
       \forall State cells;

@@ -3,8 +3,8 @@
  * interpreter, and tests/proofs/examples.h derives those of the other integer operators.
  *
  * They have a model. Let every integer but Undefined and Fault be the code of one float, and let Combine be
- * the operator, once each operand that is not OfType is replaced by Fault. Let Outranks be > for OP_GT and
- * otherwise <, with Undefined and Fault placed anywhere in the order. */
+ * the operator, once each operand that is not OfType is replaced by Fault, or 0 if that is no Reducer.
+ * Let Outranks be > for OP_GT and otherwise <, with Undefined and Fault placed anywhere in the order. */
 #ifndef SPEC_MEANING_LAWS_H
 #define SPEC_MEANING_LAWS_H
 #include "spec/meaning/tensors.h"

@@ -5,12 +5,11 @@
 
 /*@ predicate Survives(Facts inner, Facts outer, integer v) =
       \forall Map e, integer x; Holds(outer, e) ==> Holds(inner, Bind(e, v, x));
-    predicate InLoop(Facts inner, Facts outer, integer loop) =
-      \forall Map e, State s, integer x;
-        Holds(outer, e) && Runs(loop, e, s) && Start(loop, e, s) <= x < Start(loop, e, s) + Extent(loop, e, s)
-   ==> Holds(inner, Bind(e, A(loop), x)); predicate InBinding(Facts inner, Facts outer, integer v, integer
-   value) = \forall Map e, State s; Holds(outer, e) && Number(Index(value, e, s)) ==> Holds(inner, Bind(e, v,
-   Index(value, e, s)));
+    predicate InLoop(Facts inner, Facts outer, integer loop) = \forall Map e, State s, integer x;
+      Holds(outer, e) && Runs(loop, e, s) && Start(loop, e, s) <= x < Start(loop, e, s) + Extent(loop, e, s)
+        ==> Holds(inner, Bind(e, A(loop), x));
+    predicate InBinding(Facts inner, Facts outer, integer v, integer value) = \forall Map e, State s;
+      Holds(outer, e) && Number(Index(value, e, s)) ==> Holds(inner, Bind(e, v, Index(value, e, s)));
 */
 
 /*@ predicate FormulaLacks(Formula f, integer v) =
@@ -43,8 +42,7 @@ bool facts_imply(Core core, Facts facts, Formula goal);
     ensures nil: NilIsOne;
     ensures holds: \forall Map e, State s; Holds(facts, e) &&
       Relates(fact.form, fact.type, Index(fact.a, e, s), Index(fact.b, e, s), Index(fact.c, e, s),
-   Index(fact.d, e, s))
-      ==> Holds(\result, e); */
+              Index(fact.d, e, s)) ==> Holds(\result, e); */
 Facts facts_with(Core core, Facts facts, Formula fact);
 
 /*@ requires Models(core.arena);
@@ -73,8 +71,8 @@ Facts facts_in_binding(Core core, Facts facts, Id variable, Id value);
     assigns \nothing;
     ensures usable: Usable(\result);
     ensures holds: \forall Map e, State s;
-      Holds(facts, e) && Number(Index(condition, e, s)) && Index(condition, e, s) != 0 ==> Holds(\result, e);
- */
+      Holds(facts, e) && Number(Index(condition, e, s)) && Index(condition, e, s) != 0 ==>
+        Holds(\result, e); */
 Facts facts_where(Core core, Facts facts, Id condition);
 
 /*@ requires Models(core.arena);

@@ -9,14 +9,16 @@
 */
 
 /*@ // No meaning of node i depends on the variable v.
-    predicate ValueLacks(integer i, integer v) =
-      \forall boolean checked, Map e, State s, integer x; V(i, checked, Bind(e, v, x), s) == V(i, checked, e,
-   s); predicate IndicesLack(integer i, integer v) = \forall Map e, State s, integer x; Indices(i, Bind(e, v,
-   x), s) == Indices(i, e, s); predicate StatementLacks(integer i, integer v) = \forall Map e, State s,
-   integer x; X(i, Bind(e, v, x), s) == X(i, e, s); predicate LoopLacks(integer loop, integer v) =
+    predicate ValueLacks(integer i, integer v) = \forall boolean checked, Map e, State s, integer x;
+      V(i, checked, Bind(e, v, x), s) == V(i, checked, e, s);
+    predicate IndicesLack(integer i, integer v) = \forall Map e, State s, integer x;
+      Indices(i, Bind(e, v, x), s) == Indices(i, e, s);
+    predicate StatementLacks(integer i, integer v) = \forall Map e, State s, integer x;
+      X(i, Bind(e, v, x), s) == X(i, e, s);
+    predicate LoopLacks(integer loop, integer v) =
       ValueLacks(A(B(loop)), v) && ValueLacks(B(B(loop)), v) && ValueLacks(C(B(loop)), v) &&
-      \forall Map e, State s, integer x, n; n <= UINT64_MAX ==> Upto(loop, n, Bind(e, v, x), s) == Upto(loop,
-   n, e, s);
+      \forall Map e, State s, integer x, n;
+        n <= UINT64_MAX ==> Upto(loop, n, Bind(e, v, x), s) == Upto(loop, n, e, s);
 */
 
 /* The kernel's recursions count down from these, and refuse at 0. A step of a scan is a small frame. */
