@@ -14,6 +14,12 @@ def dense(rows=6):
     return te.create_prim_func([x, w, bias, y])
 
 
+def faulty():
+    """It reads past its input, so no schedule of it can be judged."""
+    x = te.placeholder((6,), name="x")
+    return te.create_prim_func([x, te.compute((6,), lambda i: x[i + 1], "y")])
+
+
 def tile(sch):
     sch.split(sch.get_loops("product")[0], [None, 4])
     return sch

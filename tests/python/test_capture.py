@@ -11,7 +11,7 @@ import unittest
 import pytest, tirproof, tvm
 from tvm import s_tir, te
 from tvm.s_tir import meta_schedule as ms
-from programs import dense, overrun, right, tile, wrong
+from programs import dense, faulty, overrun, right, tile, wrong
 
 @pytest.fixture
 def broken():
@@ -52,7 +52,8 @@ def test_passes_refusal():
     with pytest.raises(s_tir.ScheduleError):
         sch.compute_inline("product")
 def test_passes_undecided():
-    right().transform_layout("product", ("read", 1), lambda k, j: (j, k))
+    sch = s_tir.Schedule(faulty())
+    sch.split(sch.get_loops("y")[0], [2, 3])
 def test_skips():
     wrong()
     pytest.skip()

@@ -4,7 +4,7 @@ import types
 import pytest
 import tirproof
 import tvm
-from programs import dense, overrun, right, tile, wrong
+from programs import dense, faulty, overrun, right, tile, wrong
 from tvm import s_tir
 from tvm.ir.utils import derived_object
 from tvm.s_tir import meta_schedule as ms
@@ -48,9 +48,9 @@ def tune(tmp_path, monkeypatch):
     """A real search, with nothing compiled. Returns what was measured."""
     monkeypatch.setitem(sys.modules, "tvm.s_tir.tensor_intrin", types.ModuleType("slow to import"))
 
-    def tune(space, strategy):
+    def tune(space, strategy, program=dense):
         context = ms.TuneContext(
-            dense(),
+            program(),
             target=CPU,
             space_generator=ms.space_generator.ScheduleFn(
                 space, sch_rules=[], postprocs=[], mutator_probs={}
@@ -97,9 +97,15 @@ def test_a_search_of_only_wrong_candidates_ends(tune):
     assert len(guard.results.refuted) == 24
 
 
+def test_a_parameter_that_is_laid_anew_is_followed(tune):
+    guard = tirproof.TuningGuard()
+    tune(relays_a_parameter, guard.strategy("replay-trace"))
+    assert "24 checked: 24 proved" in str(guard)
+
+
 def test_undecided_candidates_are_kept_and_counted(tune):
     guard = tirproof.TuningGuard()
-    assert len(tune(relays_a_parameter, guard.strategy("replay-trace"))) == 24
+    assert len(tune(sometimes_overruns, guard.strategy("replay-trace"), faulty)) == 24
     assert "dropped 0, kept 24 undecided" in str(guard)
 
 

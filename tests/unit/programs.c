@@ -144,7 +144,7 @@ static void assumptions(void **pool)
     static const char *const cases[][2] = {
         {"distinct(I)", "distinct 1"},
         {" sorted(A)", "sorted 0"},
-        {"0 <= I < n", "1 in [0, n - 1]"},
+        {"0 <= I < n", "1 in [0, T.Cast(\"int64\", n) - 1]"},
         {"8 > I > 2", "1 in [3, 7]"},
         {"A >= 0", "0 in [T.float32(0.0), ]"},
         {"n % 4 == 0 and 1 <= m <= n", "n % 4 == 0 and (1 <= m and m <= n)"},
