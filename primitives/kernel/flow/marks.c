@@ -121,6 +121,20 @@ static bool steps_are_stopped(Core core, Facts facts, Id t, Id from, Id to)
     return true;
 }
 
+/*@ ghost
+/@ requires \forall Map e; Holds(facts, e) ==> Int(B(from), e) < Int(A(from), e);
+   requires \forall Map e, Tuple index, integer b; Holds(facts, e) && At(t, index, e) ==>
+     Version(t, b, index, Int(A(to), e)) == Version(t, b, index, Int(A(from), e));
+   assigns \nothing;
+   ensures Entails(facts, t, from, to); @/
+void level_marks_entail(Facts facts, Id t, Id from, Id to)
+{
+    /@ assert \forall Map e, State s, Tuple index;
+         Holds(facts, e) && At(t, index, e) && Has(t, from, index, e, s) ==>
+           Shows(t, index, s, Int(A(from), e)) && Shows(t, index, s, Int(A(to), e)); @/
+}
+*/
+
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -129,9 +143,12 @@ static bool mark_carries_over(Core core, Facts facts, Id t, Id from, Id to)
 {
     Node before = node_fields(core.arena, from);
     Node after = node_fields(core.arena, to);
-    return facts_imply(core, facts, (Formula){FORM_LESS, TYPE_VOID, before.b, before.a, NIL, NIL}) &&
-           (facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, before.a, after.a, NIL, NIL}) ||
-            steps_are_stopped(core, facts, t, before.a, after.a));
+    if (!facts_imply(core, facts, (Formula){FORM_LESS, TYPE_VOID, before.b, before.a, NIL, NIL}) ||
+        !(facts_imply(core, facts, (Formula){FORM_EQUAL, TYPE_VOID, before.a, after.a, NIL, NIL}) ||
+          steps_are_stopped(core, facts, t, before.a, after.a)))
+        return false;
+    //@ ghost level_marks_entail(facts, t, from, to);
+    return true;
 }
 
 bool mark_entails(Core core, Facts focus, Id t, Id from, Id to)
