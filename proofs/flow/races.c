@@ -80,6 +80,12 @@ static bool is_fetched(Flow *flow, const Level *level, Group writes)
 
 static Doubt storage_doubt(Flow *flow, const Level *level, Group writes)
 {
+    /* Lowering hoists the init even if only one thread takes a step. */
+    for (int i = 0; i < writes.count; i++)
+        if (init_is_misplaced(flow, writes.at[i], level))
+            return (Doubt){.rule = "race",
+                           .reason = "a reduction across threads may not start at its init",
+                           .node = writes.at[i]->node};
     if (is_fetched(flow, level, writes) || !sharing_doubt(flow, level, writes, EFFORT_QUICK).rule ||
         repeats_harmlessly(flow, level, writes))
         return (Doubt){0};

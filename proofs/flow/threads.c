@@ -76,6 +76,15 @@ static bool combines_in_any_order(Flow *flow, Access *update)
            combiner_laws_apply(&matcher, update->place.guard, accumulation->combiner, accumulation->operands);
 }
 
+bool init_is_misplaced(Flow *flow, Access *write, const Level *level)
+{
+    if (!placement_reduces_across(flow->model->placement, write->place.block, level->loop))
+        return false;
+    const Access *update = update_of(write);
+    const Access *init = init_of(update);
+    return !init || !init_comes_first(flow, init, update);
+}
+
 bool reduces_across(Flow *flow, Access *write, const Level *level)
 {
     return placement_reduces_across(flow->model->placement, write->place.block, level->loop) &&

@@ -19,6 +19,9 @@ Doubt scopes_doubt(Flow *flow);
 /* Whether the write is to the accumulator of a reduction that may be done across the loop. */
 bool reduces_across(Flow *flow, Access *write, const Level *level);
 
+/* [race] Whether lowering takes the write for such a reduction's, and its init may not be in the first step. */
+bool init_is_misplaced(Flow *flow, Access *write, const Level *level);
+
 /* The loop around the access and inside `level` that is on the same thread axis, or NULL. */
 const Level *inner_twin(const Access *access, const Level *level);
 
