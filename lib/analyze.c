@@ -75,10 +75,8 @@ static void analyze(Call *call)
     if (call_is_blocked(call, program_load(pool, job, *call->files, &program)))
         return;
     program_admit_calls(&program);
-    const char *missing = job->function && !program_choose(program, job->function).kernel
-                              ? pool_format(pool, "%s has no function named %s", program.file, job->function)
-                              : NULL;
-    if (call_is_blocked(call, obstacle_invalid(missing)) ||
+    bool missing = job->function && !program_choose(program, job->function).kernel;
+    if ((missing && call_is_blocked(call, program_lacks(pool, &program, job->function))) ||
         call_is_blocked(call, arguments_check_names(pool, &program, job->sizes, (Texts){0})) ||
         call_is_blocked(call, obstacle_invalid(job->smt_folder ? folder_make(pool, job->smt_folder) : NULL)))
         return;

@@ -94,9 +94,7 @@ static Obstacle functions_obstacle(Application *application, int *chosen)
         if (wanted && !strcmp(program.kernel->name, wanted))
             *chosen = i;
     }
-    return obstacle_invalid(wanted && *chosen < 0 ? pool_format(application->call->pool,
-                                                                "%s has no function %s", program.file, wanted)
-                                                  : NULL);
+    return wanted && *chosen < 0 ? program_lacks(application->call->pool, &program, wanted) : (Obstacle){0};
 }
 
 static void report_instruction(const Application *application, json_t *json, int index)

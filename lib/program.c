@@ -57,6 +57,11 @@ Program program_choose(Program program, const char *name)
     return program;
 }
 
+Obstacle program_lacks(Pool *pool, const Program *program, const char *name)
+{
+    return obstacle_invalid(pool_format(pool, "%s has no function named %s", program->file, name));
+}
+
 Program program_partner(const Program *program, Program other)
 {
     if (program->module->kernels.count > 1 || other.module->kernels.count > 1)

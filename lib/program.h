@@ -40,6 +40,9 @@ Obstacle program_load(Pool *pool, const TirproofJob *job, TirproofFile file, Pro
 /* With the function of that name, or with none. */
 Program program_choose(Program program, const char *name);
 
+/* Says that the file has no function of that name. */
+Obstacle program_lacks(Pool *pool, const Program *program, const char *name);
+
 /* The function of `other` that goes with the chosen one: by name, unless each file has only one. */
 Program program_partner(const Program *program, Program other);
 

@@ -16,8 +16,7 @@ static Obstacle choose_function(Pool *pool, const TirproofJob *job, Program *pro
         return program->kernel->function == NIL ? program_obstacle(program)
                                                 : externals_obstacle(pool, program, NULL);
     if (job->function)
-        return obstacle_invalid(
-            pool_format(pool, "%s has no function named %s", program->file, job->function));
+        return program_lacks(pool, program, job->function);
     return obstacle_invalid(pool_format(pool, "%s has %d functions; choose one, as in --function %s",
                                         program->file, module->kernels.count, module->kernels.at->name));
 }

@@ -9,7 +9,6 @@ Obstacle step_load(Pool *pool, const TirproofJob *job, Step step, const Program 
         return obstacle;
     *after = program_partner(before, *after);
     if (!after->kernel)
-        return obstacle_invalid(
-            pool_format(pool, "%s has no function %s", after->file, before->kernel->name));
+        return program_lacks(pool, after, before->kernel->name);
     return program_undo_layouts(pool, step.layouts, before, after);
 }
