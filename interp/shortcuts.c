@@ -1,4 +1,5 @@
 /* Work that a run may leave out without changing what it finds, and the cost of the rest. */
+#include "interp/machine.h"
 #include "interp/planner.h"
 
 #include <math.h>
@@ -233,7 +234,6 @@ static double steps_cost(const Step *steps)
 
 void plan_finish(Plan *plan)
 {
-    enum { CELL_BYTES = sizeof(Value), HISTORY_BYTES = 40 };
     for (int i = 0; i < plan->accesses.count; i++)
         if (plan->accesses.at[i]->is_store)
             share_fetch(plan, plan->accesses.at[i]);
@@ -250,7 +250,7 @@ void plan_finish(Plan *plan)
         const Storage *storage = &plan->storages.at[i];
         if (storage->home != plan->root && storage->shadowed)
             PUSH(plan->slots.pool, storage->home->fresh, i);
-        plan->bytes += storage->count * (CELL_BYTES + (storage->shadowed ? HISTORY_BYTES : 0));
+        plan->bytes += storage->count * (double)(sizeof(Value) + (storage->shadowed ? sizeof(History) : 0));
         plan->cost += storage->count;
     }
     find_products(plan->body);
