@@ -16,14 +16,16 @@ SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 LDLIBS = -lz3 -lmpfr -lgmp -ljansson -lm
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-LIBRARY_SOURCES = $(wildcard $(foreach d,spec interp proofs primitives fuzz lib,$d/*.c $d/*/*.c $d/*/*/*.c))
+LIBRARY_FOLDERS = spec interp proofs primitives fuzz lib
+LIBRARY_SOURCES = $(wildcard $(foreach d,$(LIBRARY_FOLDERS),$d/*.c $d/*/*.c $d/*/*/*.c))
 LIBRARY_OBJECTS = $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 CLI_SOURCES = $(wildcard cli/*.c)
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%.t,$(wildcard tests/unit/*.c))
 # Programs that tests and benchmarks call: tests/bench/NAME.c and tests/tools/NAME.c.
 TOOLS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c tests/tools/*.c))
 SOURCES = $(LIBRARY_SOURCES) $(CLI_SOURCES) $(wildcard tests/*/*.c)
-HEADERS = $(wildcard $(addsuffix *.h,$(sort $(dir $(SOURCES)))))
+FORMATTED = $(SOURCES) examples/check.c \
+	$(wildcard $(foreach d,$(LIBRARY_FOLDERS) cli tests,$d/*.h $d/*/*.h $d/*/*/*.h))
 
 export TIRPROOF = $(abspath $(BUILD)/tirproof)
 PROVE = prove --exec '' --jobs $(JOBS)
@@ -110,13 +112,12 @@ bench: all $(TOOLS)
 
 # The same program, but for primitives whose side conditions `fuzz --force` can switch off. Code that goes on
 # past a refusal was never meant to, hence -w.
-PRIMITIVE_OBJECTS = $(patsubst %.c,$(BUILD)/%.o,$(wildcard primitives/*.c primitives/schedule/*.c))
+WAIVABLE_OBJECTS = $(patsubst %.c,$(BUILD)/waivable/%.o,$(wildcard primitives/*.c primitives/schedule/*.c))
 $(BUILD)/waivable/%.o: %.c $(BUILD)/%.o
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) -DTIRPROOF_WAIVABLE -O0 -w -c $< -o $@
 
-$(BUILD)/waivable/tirproof: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(PRIMITIVE_OBJECTS:$(BUILD)/%=$(BUILD)/waivable/%) \
-		$(BUILD)/libtirproof.a
+$(BUILD)/waivable/tirproof: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(WAIVABLE_OBJECTS) $(BUILD)/libtirproof.a
 	$(LINK)
 
 waivable: $(BUILD)/waivable/tirproof
@@ -137,7 +138,7 @@ fuzz-%: tests/fuzzers/%.c
 lint: lint-c lint-python
 
 lint-c:
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS)
+	clang-format --dry-run --Werror $(FORMATTED)
 	$(MAKE) -j$(JOBS) objects BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	printf '%s\n' $(SOURCES) | xargs -P $(JOBS) -I FILE clang-tidy --quiet FILE -- $(LANGUAGE) $(WARNINGS)
 
@@ -147,7 +148,7 @@ lint-python:
 	$(IN_VENV) mypy
 
 format:
-	clang-format -i $(SOURCES) $(HEADERS)
+	clang-format -i $(FORMATTED)
 	$(IN_VENV) ruff format
 
 # Installing
