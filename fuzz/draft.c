@@ -21,6 +21,13 @@ const char *draft_text(const Draft *draft)
     return draft->length ? pool_text(draft->pool, draft->bytes, draft->length) : "";
 }
 
+const char *text_for_move(Pool *pool, const char *text)
+{
+    Draft escaped = {.pool = pool};
+    writer_add_escaped(&escaped, text, "\"\\\n@}", "");
+    return draft_text(&escaped);
+}
+
 const char *text_indented(Pool *pool, const char *text, int spaces)
 {
     Draft indented = {.pool = pool};

@@ -11,6 +11,9 @@ void draft_add(Draft *draft, const char *format, ...) __attribute__((format(prin
 void draft_list(Draft *draft, const char *item);
 const char *draft_text(const Draft *draft);
 
+/* As it stands between the quotes of a string in a move, where it cannot be taken for a mention either. */
+const char *text_for_move(Pool *pool, const char *text);
+
 /* Each line of `text`, after so many spaces. */
 const char *text_indented(Pool *pool, const char *text, int spaces);
 

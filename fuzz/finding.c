@@ -80,8 +80,7 @@ json_t *specimen_record(Pool *pool, const Lab *lab, Specimen specimen)
 static const char *text_quoted(Pool *pool, const char *text)
 {
     Draft quoted = {.pool = pool};
-    for (const char *at = text; *at; at++)
-        draft_add(&quoted, "%s%c", *at == '\\' || *at == '\'' ? "\\" : "", *at);
+    writer_add_escaped(&quoted, text, "\\'", "\n");
     return pool_format(pool, "'''\\\n%s'''", draft_text(&quoted));
 }
 

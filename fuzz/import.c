@@ -74,7 +74,7 @@ static const char *argument_text(Import *import, Argument argument)
     case ARGUMENT_BOOL: return argument.integer ? "True" : "False";
     case ARGUMENT_INTEGER: return pool_format(pool, "%lld", (long long)argument.integer);
     case ARGUMENT_FLOAT: return pool_format(pool, "%.17e", argument.number);
-    case ARGUMENT_STRING: return pool_format(pool, "\"%s\"", word_checked(import, argument.text));
+    case ARGUMENT_STRING: return pool_format(pool, "\"%s\"", text_for_move(pool, argument.text));
     case ARGUMENT_NAME: return name_text(import, argument.text);
     case ARGUMENT_LIST:
         return pool_format(pool, argument.count && argument.items->kind == ARGUMENT_STRING ? "(%s,)" : "[%s]",
@@ -115,7 +115,7 @@ static void instruction_import(Import *import, const Instruction *instruction)
         Alias alias = {0};
         if (!strcmp(instruction->name, "get_sblock") && first->kind == ARGUMENT_STRING &&
             strcmp(first->text, "root") != 0)
-            alias = (Alias){pool_format(pool, "@{%s}", first->text), -1};
+            alias = (Alias){pool_format(pool, "@{%s}", text_for_move(pool, first->text)), -1};
         else if (!strcmp(instruction->name, "get_loops") && instruction->unpacks && block[0] == '@')
             alias = (Alias){pool_format(pool, "%s%d", block, i), import->moves->count};
         alias_add(import, instruction->results.at[i], alias);

@@ -65,7 +65,7 @@ const char *move_code(Pool *pool, const char *move, const Outline *outline, int 
     Draft call = {.pool = pool};
     for (Mention mention; mention_next(move, &mention); move = mention.end) {
         const Outlined *block = outline_find(outline, mention.name, mention.length);
-        if (!block || mention.loop >= block->loops.count || strpbrk(block->name, "\"\\\n"))
+        if (!block || mention.loop >= block->loops.count)
             return NULL;
         draft_add(&call, "%.*s%s", (int)(mention.start - move), move,
                   variable_for(&queries, block, mention.loop));

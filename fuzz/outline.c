@@ -1,5 +1,6 @@
 #include "fuzz/outline.h"
 
+#include "fuzz/draft.h"
 #include "spec/lookup.h"
 
 #include <string.h>
@@ -89,7 +90,7 @@ static void statements_walk(Walk *walk, Id statements, Outlined around)
             statements_walk(walk, node.c, inner);
         } else if (node.op == OP_BLOCK) {
             inner.id = id;
-            inner.name = ir_text(ir, id);
+            inner.name = text_for_move(walk->pool, ir_text(ir, id));
             bool is_root = id == ir_get(ir, walk->outline.function).b && !strcmp(inner.name, "root");
             if (!is_root) {
                 accesses_note(walk, &inner);

@@ -7,7 +7,7 @@ typedef ARRAY(Id) Nodes;
 
 typedef struct {
     Id id;
-    const char *name;
+    const char *name;    /* escaped, as a move has it */
     Id parent;           /* the block around it; NIL for the root */
     Nodes loops;         /* around it and inside its parent, outermost first */
     bool is_conditional; /* an `if` is around it, inside its parent */

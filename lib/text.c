@@ -1,34 +1,19 @@
 #include "lib/text.h"
 
+#include "spec/script/text.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 enum { LONGEST_FILE_NAME = 100 };
 
-/* The characters that end a line or change the direction of writing. */
-static bool reorders_text(unsigned code)
-{
-    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-}
-
 const char *text_for_terminal(Pool *pool, const char *text)
 {
     Writer shown = {.pool = pool};
-    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        unsigned code = at[0] == 0xe2 ? 0x2000U | (at[1] & 0x3fU) << 6 | (at[2] & 0x3fU) : 0;
-        if (reorders_text(code)) {
-            writer_format(&shown, "\\u%04x", code);
-            at += 2;
-        } else if (at[0] == 0xc2 && at[1] < 0xa0) {
-            writer_format(&shown, "\\x%02x", *++at);
-        } else if (*at == '\t') {
-            writer_add(&shown, " ", 1);
-        } else if (*at < ' ' || *at == 0x7f) {
-            writer_format(&shown, "\\x%02x", *at);
-        } else {
-            writer_add(&shown, (const char *)at, 1);
-        }
-    }
+    writer_add_escaped(&shown, text, "", "\t");
+    for (size_t i = 0; i < shown.length; i++)
+        if (shown.bytes[i] == '\t')
+            shown.bytes[i] = ' ';
     return writer_text(&shown);
 }
 

@@ -6,15 +6,19 @@ parallel   answers nonsense
 get_loops  and the other queries are accepted
 bind       hangs, given the argument "hangs"
 
-Its compiled code does nothing.
+Its compiled code does nothing. FAULTY_NAME and FAULTY_REASON in the environment change what it says.
 """
 
 import json
+import os
 import re
 import sys
 import time
 
-print(json.dumps({"protocol": 1, "name": "faulty", "version": "1"}), flush=True)
+REASON = os.environ.get("FAULTY_REASON", "Loop i0 is not to my taste, at 0x7f00")
+NAME = os.environ.get("FAULTY_NAME", "faulty")
+
+print(json.dumps({"protocol": 1, "name": NAME, "version": "1"}), flush=True)
 for line in sys.stdin:
     request = json.loads(line)
     if "inputs" in request:
@@ -22,7 +26,7 @@ for line in sys.stdin:
         print(json.dumps({"status": "accepted", "outputs": outputs}), flush=True)
         continue
     instruction = re.findall(r"sch\.(\w+)", request["steps"][-1])[-1]
-    answer = {"status": "refused", "reason": "Loop i0 is not to my taste, at 0x7f00"}
+    answer = {"status": "refused", "reason": REASON}
     if instruction.startswith("get_"):
         answer = {"status": "accepted", "program": request["program"]}
     elif instruction == "unroll":

@@ -5,15 +5,13 @@ import json
 import shlex
 import signal
 import subprocess
-import sys
 import time
 from collections import Counter
 from pathlib import Path
 
-from samples import function
+from samples import FAULTY, function, row_sums
 from tap import ROOT, TIRPROOF, answers, done, equal, test, tirproof
 
-FAULTY = shlex.join([sys.executable, "-S", str(ROOT / "tests" / "faulty_adapter.py")])
 CAMPAIGN = ["fuzz", "--against", FAULTY, "--only", "unroll", "--seed", "3"]
 
 
@@ -123,20 +121,7 @@ def another_seed_needs_another_folder():
         assert finished.returncode == 2 and "other settings" in finished.stderr
 
 
-ROW_SUMS = function(
-    """C = T.sblock_alloc_buffer((6, 5))
-for i, j in T.grid(6, 5):
-    with T.sblock("C"):
-        vi, vj = T.axis.remap("SS", [i, j])
-        C[vi, vj] = A[vi, vj] * T.float32(2)
-for i, j in T.grid(6, 5):
-    with T.sblock("B"):
-        vi, vj = T.axis.remap("SR", [i, j])
-        with T.init():
-            B[vi] = T.float32(0)
-        B[vi] = B[vi] + C[vi, vj]""",
-    "A: T.Buffer((6, 5)), B: T.Buffer((6,))",
-)
+ROW_SUMS = row_sums()
 
 
 def schedule(call):
@@ -214,7 +199,9 @@ def misuse_is_named():
         (["reduce", "-"], schedule("sch.unroll(loop=l2)"), 3, "shows no fault"),
         (
             ["reduce", "-"],
-            schedule('sch.bind(loop=l1, thread_axis="\\"); print(1) #")'),
+            json.dumps(
+                {"before": ROW_SUMS, "trace_py": '[[["GetSBlock", [], ["B", "main"], ["b; c"]]], []]'}
+            ),
             2,
             "unusual character",
         ),

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Files as people save them give the verdict of the clean file, and users' names stay text."""
+"""Files as people save them give the verdict of the clean file."""
 
 import json
 import os
@@ -7,8 +7,8 @@ import re
 import textwrap
 from pathlib import Path
 
-from samples import DOUBLE, SHORT, files, function, record
-from tap import ROOT, answers, done, equal, ok, test, tirproof
+from samples import function
+from tap import ROOT, answers, done, equal, ok, test
 
 DENSE, FUSED, TRACE = (ROOT / "examples" / f"{name}.py" for name in ("dense", "dense-fused", "dense-trace"))
 JSON_TRACE = json.dumps(
@@ -81,40 +81,6 @@ def python_is_refused_and_never_executed():
         (answer,) = answers(*words, "-", stdin=text)
         assert answer["verdict"] == "invalid" and advice in answer["message"], answer
     assert os.listdir() == []
-
-
-ODD = '") (assert false) ; |\\ \n\x1b[2J ../é'
-
-
-def odd(body):
-    """With names that would end a string, a comment, a symbol or a path."""
-    block = textwrap.indent(body, "    ")
-    text = function(
-        f"with T.sblock({ODD!r}):\n    T.sblock_attr({{{ODD!r}: {ODD!r}}})\n{block}", name="größe"
-    )
-    return text.replace("A", "輸入").replace(" i ", " assert_ ").replace("[i]", "[assert_]")
-
-
-@test
-def names_stay_text_in_json_and_on_a_terminal():
-    (answer,) = answers("analyze", *files(odd(DOUBLE)))
-    assert answer["function"] == "größe" and ODD in [block["name"] for block in answer["blocks"]]
-    for command in "analyze", "fmt":
-        assert "\x1b" not in tirproof(command, "0.py").stdout
-    assert answers("analyze", "-", stdin=tirproof("fmt", "0.py").stdout)[0]["blocks"][0]["name"] == ODD
-
-
-@test
-def names_stay_out_of_queries_and_paths():
-    guarded = DOUBLE.replace("range(8):\n", "range(9):\n  if i * i < 64:\n").replace("i * i", "i  *  i ")
-    text = record(odd(DOUBLE), odd(guarded), id=ODD) + record(odd(DOUBLE), odd(SHORT), id=ODD)
-    found = answers("audit", "-", "--dump-smt", "out", "--save-inputs", "out", stdin=text)
-    assert [one["verdict"] for one in found] == ["proved", "refuted"] and os.listdir() == ["out"]
-    paths = list(Path("out").rglob("*"))
-    assert all(re.fullmatch(r"[\w%.+-]+", path.name, re.ASCII) for path in paths)
-    queries = [path.read_text() for path in paths if path.suffix == ".smt2"]
-    assert queries and not any(re.search("assert_|größe|輸入|assert false", query) for query in queries)
-    assert "%E8%BC%B8%E5%85%A5.npy" in [path.name for path in paths]
 
 
 done()

@@ -2,9 +2,27 @@
 
 import ast
 import json
+import shlex
 import struct
+import sys
 import textwrap
 from pathlib import Path
+
+FAULTY = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("faulty_adapter.py"))])
+
+# Each would end or bend a string, a comment, a symbol, a format, a path or a terminal's line.
+AWKWARD = [
+    '") (assert false) ; | #',
+    "''' \"\"\" it's",
+    "ends in \\",
+    "two\nlines\rand\ttabs",
+    "../../up",
+    "%s%n{0}",
+    "größe 輸入",
+    "lambda",
+    "\x1b[2J\x9b\u202e",
+    "B}, @{B}0 r_b0 sch.",
+]
 
 
 def function(body, parameters="A: T.Buffer((8,)), B: T.Buffer((8,))", name="main"):
@@ -33,6 +51,24 @@ SIZED_TILED = sized(
     "for i, j in T.grid((n + 3) // 4, 4):\n    if i * 4 + j < n:\n        B[i * 4 + j] = A[i * 4 + j]"
 )
 SIZED_WITHOUT_TAIL = sized("for i, j in T.grid(n // 4, 4):\n    B[i * 4 + j] = A[i * 4 + j]")
+
+
+def row_sums(total="B", scale="C"):
+    """The arguments name its blocks."""
+    return function(
+        f"""C = T.sblock_alloc_buffer((6, 5))
+for i, j in T.grid(6, 5):
+    with T.sblock({scale!r}):
+        vi, vj = T.axis.remap("SS", [i, j])
+        C[vi, vj] = A[vi, vj] * T.float32(2)
+for i, j in T.grid(6, 5):
+    with T.sblock({total!r}):
+        vi, vj = T.axis.remap("SR", [i, j])
+        with T.init():
+            B[vi] = T.float32(0)
+        B[vi] = B[vi] + C[vi, vj]""",
+        "A: T.Buffer((6, 5)), B: T.Buffer((6,))",
+    )
 
 
 def files(*texts):

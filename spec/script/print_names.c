@@ -1,5 +1,4 @@
 /* Text and names. */
-#include <stdio.h>
 #include <string.h>
 
 #include "spec/script/printing.h"
@@ -22,14 +21,7 @@ void print_line_start(Printer *p, const char *text)
 void print_string(Printer *p, const char *text)
 {
     print_text(p, "\"");
-    for (; *text; text++) {
-        char escaped[8] = {*text};
-        if (*text == '"' || *text == '\\' || *text == '\n')
-            memcpy(escaped, (char[]){'\\', (char)(*text == '\n' ? 'n' : *text)}, 2);
-        else if ((unsigned char)*text < ' ' || *text == '\x7f')
-            (void)snprintf(escaped, sizeof escaped, "\\x%02x", (unsigned char)*text);
-        print_text(p, escaped);
-    }
+    writer_add_escaped(&p->out, text, "\"\\\n", "");
     print_text(p, "\"");
 }
 

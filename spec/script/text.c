@@ -34,6 +34,31 @@ bool is_name_character(char c)
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80);
 }
 
+/* The characters that end a line or change the direction of writing. */
+static bool reorders_text(unsigned code)
+{
+    return (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+void writer_add_escaped(Writer *writer, const char *text, const char *special, const char *kept)
+{
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        unsigned code = at[0] == 0xe2 && at[1] ? 0x2000U | (at[1] & 0x3fU) << 6 | (at[2] & 0x3fU) : 0;
+        if (reorders_text(code)) {
+            writer_format(writer, "\\u%04x", code);
+            at += 2;
+        } else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0) {
+            writer_format(writer, "\\x%02x", *++at);
+        } else if (strchr(special, *at) && strchr("\\'\"\n", *at)) {
+            writer_format(writer, "\\%c", *at == '\n' ? 'n' : *at);
+        } else if (strchr(special, *at) || ((*at < ' ' || *at == 0x7f) && !strchr(kept, *at))) {
+            writer_format(writer, "\\x%02x", *at);
+        } else {
+            writer_add(writer, (const char *)at, 1);
+        }
+    }
+}
+
 static locale_t enter_c_locale(void)
 {
     locale_t locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
