@@ -61,7 +61,7 @@ def check_refused(case, name, side):
 with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     for path in sorted(FOLDER.glob("*.toml")):
         for case in tomllib.loads(path.read_text()).get("case", []):
-            name = case.get("condition") or case["about"]
+            name = ", ".join(case[key] for key in ("condition", "about") if key in case)
             check_accepted(case, name, case.get("sides", [""])[0])
             for side in case.get("sides", [])[1:]:
                 check_refused(case, name, side)

@@ -101,6 +101,17 @@ def an_intrinsic_with_an_init_must_do_the_whole_sum_from_the_same_start():
 
 
 @test
+def the_loop_must_hold_one_block():
+    copy = 'c = sch.cache_read("B", 0, "global")\nsch.compute_at(c, i1)\nsch.tensorize'
+    assert tensorized(trace=TRACE.replace("sch.tensorize", copy))["rule"] == "tensorize.single_block"
+
+
+@test
+def the_inner_loops_must_be_the_low_digits_of_each_binding():
+    assert tensorized(trace=TRACE.replace("k0, i1, k1", "k1, i1, k0"))["rule"] == "tensorize.divisible"
+
+
+@test
 def the_intrinsic_must_be_given():
     assert tensorized(trace=TRACE.replace("rows", "columns"))["rule"] == "tensorize.intrinsic"
     assert answers("apply", *files(PROGRAM, TRACE))[0]["rule"] == "tensorize.intrinsic"
