@@ -10,7 +10,11 @@ from tap import answers, done, ok
 
 def meets(answer, case):
     if case["expect"] == "unproved":
-        return answer["verdict"] in ("refuted", "invalid", "unknown") and "error" not in answer
+        return answer["verdict"] in ("refuted", "unknown")
+    if case["expect"] == "unknown":
+        return answer["verdict"] == "unknown"
+    if case["expect"] == "invalid":
+        return answer["verdict"] == "invalid" and case["says"] in answer["message"]
     if case["expect"] not in ("identical", "exact"):
         return (answer["verdict"], answer.get("fault")) == ("refuted", case["expect"])
     assumed = "assumes" not in case or any(case["assumes"] in text for text in answer.get("assumptions", []))
