@@ -1,9 +1,7 @@
 #!/usr/bin/env python3
-"""Replays the recorded traces with our primitives, and compares the results with TVM's.
+"""Replays the recorded traces with our primitives, and compares the results with TVM's."""
 
-tests/corpus/apply.t [--verbose] [PATTERN]     only the records whose id matches
-"""
-
+import argparse
 import ast
 import json
 import random
@@ -93,49 +91,48 @@ def outcome(record, folder):
     trace.write_text(json.dumps(record["trace"]))
     answer = answers("apply", before, trace, "--timeout", 20)[0]
     if answer["verdict"] != "applied":
-        return ("lacking" if "no instruction" in answer["message"] else answer["verdict"]), answer
+        return answer["verdict"], answer
     after.write_text(answer["program"])
     sizes = [f"--size={name}={value}" for name, value in record.get("sizes", {}).items()]
     for options in [[], sizes] if sizes else [[]]:
-        if answers("check", before, after, "--timeout", 20, *options)[0]["verdict"] not in (
-            "proved",
-            "tested",
-        ):
+        [checked] = answers("check", before, after, "--timeout", 20, *options)
+        if checked["verdict"] not in ("proved", "tested"):
             return "wrong", answer
     if "apply_trace" in record.get("trace_py", "") and record.get("verdict") == "same":
         trace.write_text(record["trace_py"])
         printed = answers("apply", before, trace, "--timeout", 20)[0]
         if "program" not in printed or nests(printed["program"]) != nests(answer["program"]):
             return "forms differ", printed
-    return (
-        "like TVM" if nests(answer["program"]) == nests(record["steps"][-1]["after"]) else "unlike TVM"
-    ), answer
+    alike = nests(answer["program"]) == nests(record["steps"][-1]["after"])
+    return "like TVM" if alike else "unlike TVM", answer
 
 
 def main():
-    verbose = "--verbose" in sys.argv
-    pattern = next((word for word in sys.argv[1:] if not word.startswith("-")), "")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="only the records whose id matches")
+    parser.add_argument("--verbose", action="store_true", help="list those not proved or unlike TVM")
+    options = parser.parse_args()
     right, wrong, faults = Counter(), Counter(), []
     for name in FILES:
         counts = Counter()
         for line in (CASES / f"{name}.jsonl").read_text().splitlines():
             record = json.loads(line)
-            if not record.get("trace") or not record["steps"] or not re.search(pattern, record["id"]):
+            if not (record.get("trace") and record["steps"] and re.search(options.pattern, record["id"])):
                 continue
             with tempfile.TemporaryDirectory() as folder:
                 result, answer = outcome(record, Path(folder))
             is_right = record.get("verdict") == "same"
             (counts if is_right else wrong)[result] += 1
-            allowed = ("like TVM", "unlike TVM", "lacking", "refused")
+            allowed = ("like TVM", "unlike TVM", "refused")
             if result in ("wrong", "forms differ") or (not is_right and result not in allowed):
                 faults.append(f"{record['id']}: {result}")
-            if verbose and result != "lacking" and (result, answer.get("checked")) != ("like TVM", "proved"):
+            if options.verbose and (result, answer.get("checked")) != ("like TVM", "proved"):
                 why = answer.get("checked") or f"{answer.get('rule')}: {answer.get('message')}"
                 note(f"{record['id']} ({record.get('verdict')}): {result}, {why}")
         note(f"{name}, right records: {dict(counts)}")
         right += counts
     note(f"wrong records: {dict(wrong)}")
-    replayed = right.total() - right["lacking"]
+    replayed = right.total()
     ok(
         right["like TVM"] >= LEAST_SHARE * replayed > 0,
         f"{right['like TVM']} of {replayed} right records replay with TVM's loop nests and block names",

@@ -29,5 +29,6 @@ equal(found, [fixed, fixed, symbolic, fixed, symbolic, ("annotation", None)], "t
 
 kernels = answers("check", CASES / "module-before.py", CASES / "module-after.py")
 equal(len(kernels), 40, "each kernel of the module has a verdict")
-equal([one for one in kernels if one["verdict"] in ("refuted", "invalid")], [], "none is a false alarm")
+alarms = [one for one in kernels if one["verdict"] in ("refuted", "invalid")]
+equal(alarms, [], "no kernel of the module raises a false alarm")
 done()

@@ -27,16 +27,12 @@ for name, least in LEAST_PROVED.items():
     proved = [(record, answer) for record, answer in right if answer["verdict"] == "proved"]
     note(f"{name}: {len(proved)} of {len(right)} right records proved")
     ok(len(proved) >= least * len(right), f"enough of {name} is proved")
-    equal(
-        [answer["id"] for answer in wrong if answer["verdict"] == "proved"], [], f"no wrong one of {name} is"
-    )
+    passed = [answer["id"] for answer in wrong if answer["verdict"] == "proved"]
+    equal(passed, [], f"no wrong record of {name} is proved")
     if name == "large":
         symbolic = [answer["all_sizes"] for record, answer in proved if "TypeVar" in record["before"]]
         ok(symbolic and all(symbolic), "the symbolic ones are proved for all sizes")
     if name in ("large", "faults"):
-        equal(
-            [one["id"] for one in wrong if one["verdict"] != "refuted"],
-            [],
-            f"each wrong one of {name} is refuted",
-        )
+        missed = [answer["id"] for answer in wrong if answer["verdict"] != "refuted"]
+        equal(missed, [], f"each wrong record of {name} is refuted")
 done()

@@ -1,4 +1,4 @@
-/* A libFuzzer harness: no text crashes the reader, and whatever it reads survives printing. */
+/* For libFuzzer: no text crashes the reader, and whatever it reads survives printing. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +15,7 @@ static Function reread(Pool *pool, const char *text)
     return (Function){module->ir, kernel_as_written(module->kernels.at)};
 }
 
-/* A name that is used before it is bound is printed as two, so there only the second printing must keep all. */
+/* A name that is used before it is bound is printed as two, so only the second printing must keep it. */
 static void check_round_trip(Pool *pool, Function function)
 {
     const char *printed = function_print(pool, function);

@@ -12,6 +12,7 @@ static void require(bool holds)
         abort();
 }
 
+/* Taking the length of a text has ASan check that it ends inside its memory. */
 static void check_argument(Argument argument)
 {
     if (argument.kind == ARGUMENT_STRING || argument.kind == ARGUMENT_NAME)

@@ -1,13 +1,10 @@
 /* Plans the lessons of each program in the right records on standard input, and asks the kernel whether they
- * teach every parameter. Prints a line for each program: the record, the step (-1 for the original), whether it
- * is the last, the processor time to plan and to check in milliseconds, and `taught` or why not.
- *
- * With a number N, only the original, the last program and every Nth step are tried. */
+ * teach every parameter. Prints a line for each program, with tabs between the record, the step (-1 for the
+ * original), and `taught` or why not. */
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "primitives/certify/planner.h"
 #include "primitives/kernel/flow/walk.h"
@@ -16,11 +13,6 @@
 #include "spec/reader.h"
 
 enum { SECONDS = 5 };
-
-static double milliseconds(void)
-{
-    return 1000.0 * (double)clock() / CLOCKS_PER_SEC;
-}
 
 static Facts premises_for(Pool *pool, Ir *ir, Id function, Deadline deadline)
 {
@@ -58,19 +50,17 @@ static void report(Pool *pool, const char *label, const char *text)
         Oracle oracle = {.pool = pool, .deadline = {clock_seconds() + SECONDS, NULL}};
         Core core = {&module->ir->arena, &oracle};
         if (function == NIL) {
-            printf("%s\t0\t0\tunsupported\n", label);
+            printf("%s\tunsupported\n", label);
             continue;
         }
         Facts premises = premises_for(pool, module->ir, function, oracle.deadline);
-        double start = milliseconds();
         FunctionPlan plan =
             plan_function(planner_new(pool, module->ir, premises, oracle.deadline), function, NULL, NULL);
-        double planned = milliseconds();
         const char *outcome = plan.failure ? plan.failure
                               : plan_teaches(core, module->ir, premises, function, plan)
                                   ? "taught"
                                   : "the kernel refuses";
-        printf("%s\t%.2f\t%.2f\t%s\n", label, planned - start, milliseconds() - planned, outcome);
+        printf("%s\t%s\n", label, outcome);
     }
 }
 
@@ -81,7 +71,7 @@ static bool is_right(const json_t *labelled, bool otherwise)
 }
 
 /* A schedule may be wrong for some steps and then come right again. */
-static void report_record(const json_t *record, int stride)
+static void report_record(const json_t *record)
 {
     const json_t *steps = json_object_get(record, "steps");
     int count = (int)json_array_size(steps);
@@ -89,26 +79,25 @@ static void report_record(const json_t *record, int stride)
     for (int i = -1; i < count; i++) {
         const json_t *step = json_array_get(steps, (size_t)i);
         right = is_right(step, right);
-        if (i >= 0 && i + 1 < count && (!right || (i + 1) % stride != 0))
+        if (i >= 0 && i + 1 < count && !right)
             continue;
         Pool *pool = pool_new(NULL);
         const char *id = json_string_value(json_object_get(record, "id"));
-        report(pool, pool_format(pool, "%s\t%d\t%s", id, i, i + 1 == count ? "last" : "-"),
+        report(pool, pool_format(pool, "%s\t%d", id, i),
                json_string_value(step ? json_object_get(step, "after") : json_object_get(record, "before")));
         pool_free(pool);
     }
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    int stride = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
     char *line = NULL;
-    for (size_t capacity = 0; stride > 0 && getline(&line, &capacity, stdin) > 0;) {
+    for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0;) {
         json_t *record = json_loads(line, 0, NULL);
         if (record && is_right(record, true))
-            report_record(record, stride);
+            report_record(record);
         json_decref(record);
     }
     free(line);
-    return stride > 0 ? 0 : 2;
+    return 0;
 }

@@ -249,7 +249,7 @@ static Id mutant_of(Mutator *mutator, Id function, Mutation *mutation)
     return ERR;
 }
 
-static void count(json_t *tally, const char *key)
+static void tally_add(json_t *tally, const char *key)
 {
     json_object_set_new(tally, key, json_integer(json_integer_value(json_object_get(tally, key)) + 1));
 }
@@ -305,19 +305,19 @@ static void judge(Pool *pool, Question question, const char *name, Campaign camp
     Proof proof = campaign.asks_kernel
                       ? (Proof){.proved = kernel_accepts(pool, &question)}
                       : prove_equivalence(pool, &question, (ProofOptions){.skips_suspects = true});
-    count(tally, "mutants");
+    tally_add(tally, "mutants");
     if (!proof.proved)
         return;
-    count(tally, "proved");
+    tally_add(tally, "proved");
     question.deadline = (Deadline){.at = clock_seconds() + SECONDS_EACH};
     Comparison comparison = compare_by_running(pool, &question, (CompareOptions){0});
     if (comparison.verdict == VERDICT_TESTED)
-        count(tally, "proved_and_tested");
+        tally_add(tally, "proved_and_tested");
     /* A proof may assume that the original does not fault, if it says so; the kernel always does. */
     if (comparison.verdict != VERDICT_REFUTED &&
         (comparison.verdict != VERDICT_INVALID || proof.assumptions.count > 0 || campaign.asks_kernel))
         return;
-    count(tally, "false_proofs");
+    tally_add(tally, "false_proofs");
     fprintf(stderr, "# false proof of %s: %s\n%s\n%s\n", name, comparison.violation.message,
             function_print(pool, question.before), function_print(pool, question.after));
 }
@@ -368,7 +368,7 @@ static void try_mutant(Pool *pool, const json_t *pair, uint64_t seed, Campaign c
     }
     if (mutant.id == ERR || signatures_differ(pool, question.before, question.after))
         return;
-    count(campaign.tally, mutations[kind].name);
+    tally_add(campaign.tally, mutations[kind].name);
     judge(pool, question, pool_format(pool, "seed %llu (%s)", (unsigned long long)seed, mutations[kind].name),
           campaign);
 }
@@ -423,9 +423,10 @@ int main(int argc, char **argv)
         campaign_run((Campaign){!strcmp(argv[1], "kernel"), tally}, pairs, strtoull(argv[2], NULL, 10),
                      wanted);
         json_dumpf(tally, stdout, JSON_SORT_KEYS);
+        putchar('\n');
+    } else {
+        fputs("usage: mutants prover|kernel SEED COUNT RECORDS.jsonl...\n", stderr);
     }
-    fputs(usable ? "\n" : "usage: mutants prover|kernel SEED COUNT RECORDS.jsonl...\n",
-          usable ? stdout : stderr);
     int status = !usable ? 2 : json_integer_value(json_object_get(tally, "false_proofs")) > 0;
     json_decref(tally);
     json_decref(pairs);
