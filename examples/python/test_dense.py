@@ -9,7 +9,11 @@ from tvm import s_tir, te, tirx
 
 
 def dense_relu():
-    x, w, bias = te.placeholder((6, 5), name="x"), te.placeholder((5, 4), name="w"), te.placeholder((4,), name="bias")
+    x, w, bias = (
+        te.placeholder((6, 5), name="x"),
+        te.placeholder((5, 4), name="w"),
+        te.placeholder((4,), name="bias"),
+    )
     k = te.reduce_axis((0, 5), "k")
     product = te.compute((6, 4), lambda i, j: te.sum(x[i, k] * w[k, j], axis=k), "product")
     y = te.compute((6, 4), lambda i, j: te.max(product[i, j] + bias[j], tirx.const(0.0)), "y")

@@ -26,7 +26,8 @@ class Block(nn.Module):
 
     def attend(self, x):
         q, k, v = (
-            nn.reshape(linear(x), (TOKENS, HEADS, WIDTH // HEADS)) for linear in (self.query, self.key, self.value)
+            nn.reshape(linear(x), (TOKENS, HEADS, WIDTH // HEADS))
+            for linear in (self.query, self.key, self.value)
         )
         scores = nn.matmul(nn.permute_dims(q, [1, 0, 2]), nn.permute_dims(k, [1, 2, 0]))
         mixed = nn.matmul(nn.softmax(scores * (WIDTH // HEADS) ** -0.5), nn.permute_dims(v, [1, 0, 2]))

@@ -10,7 +10,11 @@ import tirproof
 
 
 def attention():
-    q, k, v = te.placeholder((1, 10, 4), name="Q"), te.placeholder((1, 8, 4), name="K"), te.placeholder((1, 4, 8), name="V")
+    q, k, v = (
+        te.placeholder((1, 10, 4), name="Q"),
+        te.placeholder((1, 8, 4), name="K"),
+        te.placeholder((1, 4, 8), name="V"),
+    )
     weights = topi.nn.softmax(topi.nn.batch_matmul(q, k))
     return te.create_prim_func([q, k, v, topi.nn.batch_matmul(weights, v)])
 
