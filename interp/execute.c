@@ -310,8 +310,7 @@ static bool init_is_due(Machine *machine, const Step *init)
     const Memory *memory = &machine->memories[accumulator->storage];
     int64_t offset = machine->focus ? focus_offset(machine->focus, accumulator->storage, indices)
                                     : offset_of_indices(storage->rank, storage->shape, indices);
-    if (offset < 0 || memory->histories[offset].writer != accumulator ||
-        memory->histories[offset].written < memory->born)
+    if (offset < 0 || !reduction_has_written(machine, accumulator, offset))
         return true;
     for (const Regrouping *regrouping = init->regroupings; regrouping; regrouping = regrouping->next)
         if (machine->conditions.order == THREADS_BACKWARD &&
@@ -455,6 +454,8 @@ static void run_loop(Machine *machine, const Step *step)
     Name block = machine->block;
     if (level->starts_kernel)
         machine->kernel_start = ++machine->clock;
+    if (level->starts_reduction)
+        machine->reduction_starts[level->depth] = ++machine->clock;
     if (level->concurrent)
         machine->lanes[level->lanes - 1].start = machine->clock + 1;
     if (machine->focus)

@@ -89,13 +89,25 @@ static bool is_fetched(const Machine *machine, const Storage *storage, const His
            history->written >= machine->lanes[__builtin_ctzll(storage->fetched)].start;
 }
 
-/* [race] Threads can share a reduction only if none takes a step before its init. */
-static void require_init(Machine *machine, const Access *access, const Memory *memory, const History *history)
+bool reduction_has_written(const Machine *machine, const Access *accumulator, int64_t offset)
 {
-    if (history->written < memory->born || !history->writer || !history->writer->reduced_axes)
-        machine_fault(machine, FAULT_RACE, "race", access->id,
-                      "threads cannot share this reduction: it reads %s before T.init has run",
-                      accessed_cell(machine, access));
+    const Memory *memory = &machine->memories[accumulator->storage];
+    const History *history = &memory->histories[offset];
+    return history->writer && history->writer->reduction == accumulator->reduction &&
+           history->written >= memory->born &&
+           history->written >= machine->reduction_starts[accumulator->reduction_start->depth];
+}
+
+/* [race] Threads can share a reduction only if its init runs before its first step, and never again. */
+static void require_one_init(Machine *machine, const Access *access, int64_t offset)
+{
+    if (machine->plan->rules == RULES_SERIAL || machine->conditions.order != THREADS_AS_WRITTEN ||
+        reduction_has_written(machine, access, offset) != access->is_init)
+        return;
+    machine_fault(machine, FAULT_RACE, "race", access->id,
+                  access->is_init ? "threads cannot share this reduction: T.init sets %s again after a step"
+                                  : "threads cannot share this reduction: it reads %s before T.init has run",
+                  accessed_cell(machine, access));
 }
 
 Value history_load(Machine *machine, const Access *access, int64_t offset)
@@ -106,8 +118,8 @@ Value history_load(Machine *machine, const Access *access, int64_t offset)
     Rules rules = machine->plan->rules;
     if (rules != RULES_SERIAL)
         touch(machine, access, memory, history);
-    if (access->reduced_axes && rules != RULES_SERIAL && machine->conditions.order == THREADS_AS_WRITTEN)
-        require_init(machine, access, memory, history);
+    if (access->reduction)
+        require_one_init(machine, access, offset);
     /* [lifetime] What an earlier iteration left is gone. */
     if (history->written < memory->born)
         return value_undefined(history->writer ? CAUSE_EXPIRED : CAUSE_UNWRITTEN, access->id);
@@ -151,6 +163,8 @@ void history_store(Machine *machine, const Access *access, int64_t offset, Value
     const Memory *memory = &machine->memories[access->storage];
     const Storage *storage = &machine->plan->storages.at[access->storage];
     History *history = &memory->histories[offset];
+    if (access->is_init)
+        require_one_init(machine, access, offset);
     /* [race] No iteration may change a cell that another read or wrote. */
     int lane = machine->plan->rules == RULES_SERIAL ? -1 : touch(machine, access, memory, history);
     if (lane >= 0 && changes(machine, memory, offset, value))

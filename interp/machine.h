@@ -56,6 +56,7 @@ typedef struct {
     Execution execution;
     bool restart;
     jmp_buf stop;
+    Time reduction_starts[MAX_LOOP_DEPTH + 1]; /* by the depth of the reduction's outermost loop */
 } Machine;
 
 /* Each ends the run. */
@@ -88,6 +89,9 @@ void storage_indices(Machine *machine, const Access *access, int64_t *indices);
 /* Reading and writing a cell that has a history. `offset` is into Memory.cells. */
 Value history_load(Machine *machine, const Access *access, int64_t offset);
 void history_store(Machine *machine, const Access *access, int64_t offset, Value value);
+
+/* [race] Whether the cross-thread reduction that `accumulator` belongs to has written the cell since it began. */
+bool reduction_has_written(const Machine *machine, const Access *accumulator, int64_t offset);
 
 /* Tracks a box of cells in each storage. A run that reads outside them is void, and they grow for
  * the next. */

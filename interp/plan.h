@@ -3,7 +3,7 @@
 #define INTERP_PLAN_H
 #include "interp/operators.h"
 #include "interp/slots.h"
-#include "spec/forms.h"
+#include "spec/reduction.h"
 
 enum { MAX_LANES = 64, MAX_SUSPECTS = 2 };
 
@@ -22,12 +22,13 @@ typedef struct Level {
 
     int lanes; /* the concurrent loops around its body */
     bool concurrent, in_kernel, starts_kernel;
-    bool reorderable;   /* [race] a combiner that may depend on the order reduces across it */
-    bool sums_products; /* its body is guarded steps, then one strided multiply-add */
-    Lanes twins;        /* [scope] the loops around it on its axis */
-    Lanes fetched;      /* those across which it runs only once */
-    Lanes mentioned;    /* the loops whose variables its body uses */
-    ARRAY(int) fresh;   /* [lifetime] the storages that are fresh in each iteration */
+    bool reorderable;      /* [race] a combiner that may depend on the order reduces across it */
+    bool starts_reduction; /* [race] it is the outermost loop of a reduction across threads */
+    bool sums_products;    /* its body is guarded steps, then one strided multiply-add */
+    Lanes twins;           /* [scope] the loops around it on its axis */
+    Lanes fetched;         /* those across which it runs only once */
+    Lanes mentioned;       /* the loops whose variables its body uses */
+    ARRAY(int) fresh;      /* [lifetime] the storages that are fresh in each iteration */
 } Level;
 
 typedef struct Access Access;
@@ -77,9 +78,12 @@ struct Access {
     const Affine *cell; /* in the storage; invalid where data decides */
     int number;         /* in Plan.accesses */
     Level *level;
-    Lanes exempt;          /* [race] loops across which it does not race */
-    Lanes control;         /* loops on whose variables it depends whether this runs */
-    uint64_t reduced_axes; /* [scope] the bits of a thread's name that a cross-thread reduction covers */
+    Lanes exempt;               /* [race] loops across which it does not race */
+    Lanes control;              /* loops on whose variables it depends whether this runs */
+    uint64_t reduced_axes;      /* [scope] the bits of a thread's name that a cross-thread reduction covers */
+    const Reduction *reduction; /* that reduction, or NULL */
+    const Level *reduction_start; /* [race] the outermost loop of that reduction */
+    bool is_init;
 };
 
 typedef enum {

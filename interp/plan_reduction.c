@@ -45,6 +45,8 @@ bool reduction_enter(Planner *planner, Id block)
     Context *here = &planner->here;
     bool reorderable = false;
     for (Level *level = here->level; planner->placement && level; level = level->parent) {
+        if (level->trips > 1 && placement_feeds_reduction(planner->placement, block, level->loop))
+            here->reduction_start = level;
         if (!level->concurrent || !placement_reduces_across(planner->placement, block, level->loop))
             continue;
         if (!here->reduction) {
@@ -56,6 +58,8 @@ bool reduction_enter(Planner *planner, Id block)
         here->reduced_axes |= axis_mask(level->kind);
         level->reorderable |= reorderable;
     }
+    if (here->reduction)
+        here->reduction_start->starts_reduction = true;
     if (reorderable)
         planner->plan->reorderable = block;
     return reorderable;

@@ -204,7 +204,10 @@ Access *access_of(Planner *planner, Id id)
         for (int i = 0; i < window->source->rank; i++)
             planner->mentioned |= window->starts[i]->lanes;
     if (is_accumulator(planner, id)) {
-        access->exempt |= is_init_store(planner->here.reduction, id) ? 0 : planner->here.reduced;
+        access->reduction = planner->here.reduction;
+        access->is_init = is_init_store(planner->here.reduction, id);
+        access->exempt |= access->is_init ? 0 : planner->here.reduced;
+        access->reduction_start = planner->here.reduction_start;
         access->reduced_axes = planner->here.reduced_axes;
     }
     access_locate(planner, access);

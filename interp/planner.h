@@ -23,6 +23,7 @@ typedef struct {
 
     /* Inside a block that reduces across threads. */
     const Reduction *reduction;
+    Level *reduction_start;
     Lanes reduced;
     uint64_t reduced_axes;
 } Context;

@@ -20,6 +20,7 @@ typedef struct {
     const Nest *accesses; /* a buffer: the innermost loop around all its accesses so far */
     Id source;            /* a matched buffer: the buffer that it is a window onto */
     LoopSet feeders;      /* a variable: what it depends on; a reduction: what feeds its reduce iterators */
+    LoopSet choosers;     /* a reduction: what the indices of its accumulators depend on */
 } Facts;
 
 struct Placement {
@@ -121,17 +122,14 @@ static bool inside_thread_loop(const Nest *nest)
     return nest != NULL;
 }
 
-/* [race] Lowering merges all the threads of an axis, so one that chooses among accumulators reduces none. */
-static LoopSet loops_reduced_across(Placement *placement, Id block, const Nest *nest, LoopSet reduced)
+static void note_reduction(Placement *placement, Id block, const Nest *nest, LoopSet reduced)
 {
     Reduction reduction = reduction_across_threads(placement->pool, placement->ir, block);
     if (reduction.failed_condition)
-        return (LoopSet){0};
-    LoopSet choosing = {0};
-    visit_value(placement, reduction.accumulators.at->indices, nest, &choosing);
-    for (size_t i = 0; i < sizeof reduced.bits / sizeof *reduced.bits; i++)
-        reduced.bits[i] &= ~choosing.bits[i];
-    return reduced;
+        return;
+    Facts *facts = facts_make(placement, block);
+    facts->feeders = reduced;
+    visit_value(placement, reduction.accumulators.at->indices, nest, &facts->choosers);
 }
 
 /* [lifetime] A write by a block with reduce or opaque iterators is outside the loops that feed them. */
@@ -155,7 +153,7 @@ static void visit_block(Placement *placement, Id id, Place place)
         if (set_has(&carried, nest->depth) && nest->parent->depth < place.writes->depth)
             place.writes = nest->parent;
     if (block.init != NIL && inside_thread_loop(place.nest))
-        facts_make(placement, id)->feeders = loops_reduced_across(placement, id, place.nest, reduced);
+        note_reduction(placement, id, place.nest, reduced);
     FOR_EACH (buffer, ir, block.allocations)
         facts_make(placement, buffer)->nest = place.nest;
     FOR_EACH (item, ir, block.matches) {
@@ -230,9 +228,16 @@ bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable)
     return nest && nest->parent;
 }
 
+bool placement_feeds_reduction(const Placement *placement, Id block, Id loop)
+{
+    const Nest *nest = facts_of(placement, loop)->nest;
+    return nest && set_has(&facts_of(placement, block)->feeders, nest->depth);
+}
+
+/* [race] Lowering merges all the threads of an axis, so one that chooses among accumulators reduces none. */
 bool placement_reduces_across(const Placement *placement, Id block, Id loop)
 {
     const Nest *nest = facts_of(placement, loop)->nest;
-    return nest && loop_is_thread_axis(nest->kind) &&
-           set_has(&facts_of(placement, block)->feeders, nest->depth);
+    return placement_feeds_reduction(placement, block, loop) && loop_is_thread_axis(nest->kind) &&
+           !set_has(&facts_of(placement, block)->choosers, nest->depth);
 }

@@ -14,9 +14,12 @@ Id placement_home(const Placement *placement, Id buffer);
 /* [lifetime] Whether that is the loop of this variable, or one inside it. */
 bool placement_is_fresh_in(const Placement *placement, Id buffer, Id variable);
 
-/* [race] Whether `block` has the form of a reduction (the twelve conditions), and `loop` is a threadIdx loop
- * around it that feeds its reduce iterators but not its accumulators' indices. Whether the combiner and
- * T.init allow it is for an engine to decide. */
+/* [race] Whether `block` is inside a threadIdx loop and has the form of a reduction (the twelve conditions),
+ * and `loop` feeds its reduce iterators. */
+bool placement_feeds_reduction(const Placement *placement, Id block, Id loop);
+
+/* [race] Whether, besides, `loop` is a threadIdx loop and does not feed the accumulators' indices. Whether
+ * the combiner and T.init allow it is for an engine to decide. */
 bool placement_reduces_across(const Placement *placement, Id block, Id loop);
 
 #endif
