@@ -24,36 +24,55 @@ static Access *update_of(const Access *write)
     return writes->at[last];
 }
 
-/* The counters of the loops that feed the block's reduce iterators. */
-static Term *reducing_counters(Flow *flow, const Place *place)
+/* The loops from the outermost that feeds a reduce iterator inwards. */
+typedef struct {
+    int depth;
+    Term *steps;  /* the counters of those that feed one, and not the accumulator's index */
+    Term *others; /* those of the rest */
+} ReductionLoops;
+
+static ReductionLoops reduction_loops(Flow *flow, const Access *update)
 {
     Terms *terms = flow->terms;
-    const Ir *ir = flow->model->function.ir;
-    TermList bindings = {0}, counters = {0};
-    int position = 0;
-    FOR_EACH (iterator, ir, ir_get(ir, place->block).a) {
-        if (ir_get(ir, iterator).k == ITERATOR_REDUCE)
-            PUSH(terms->pool, bindings, place->visit->bindings->args[position]);
-        position++;
-    }
-    Term *fed = term_tuple(terms, bindings.at, bindings.count);
+    const Place *place = &update->place;
+    TermList steps = {0}, others = {0};
+    int depth = place->depth;
     for (int i = 0; i < place->depth; i++) {
         Term *counter = place->levels[i]->counter;
-        if (counter->kind == TERM_VARIABLE && term_mentions(terms, fed, TUPLE(terms, counter)))
-            PUSH(terms->pool, counters, counter);
+        bool feeds = placement_feeds_reduction(flow->model->placement, place->block, place->levels[i]->loop);
+        if (counter->kind == TERM_CONSTANT || (i < depth && !feeds))
+            continue;
+        depth = i < depth ? i : depth;
+        TermList *kind =
+            feeds && !term_mentions(terms, update->index, TUPLE(terms, counter)) ? &steps : &others;
+        PUSH(terms->pool, *kind, counter);
     }
-    return term_tuple(terms, counters.at, counters.count);
+    return (ReductionLoops){depth, term_tuple(terms, steps.at, steps.count),
+                            term_tuple(terms, others.at, others.count)};
+}
+
+/* Whether two steps on one accumulator differ only in `loops.steps`. */
+static bool cell_fixes_other_loops(Flow *flow, Access *update, ReductionLoops loops)
+{
+    if (loops.others->count == 0)
+        return true;
+    Meeting meeting = accesses_meet(flow, update, update, loops.depth);
+    Term *second = meeting_second(flow->terms, meeting, update, loops.others);
+    return solver_proves(flow->solver, meeting.condition, term_eq(flow->terms, loops.others, second),
+                         EFFORT_FULL);
 }
 
 /* Lowering puts the init before all the steps, so that is where it must run, and nowhere else. */
-static bool init_comes_first(Flow *flow, const Access *init, const Access *update)
+static bool init_comes_first(Flow *flow, Access *init, Access *update)
 {
     Terms *terms = flow->terms;
-    Term *counters = reducing_counters(flow, &update->place);
-    Term *origin = tuple_of_zeros(terms, counters->count);
-    return solver_proves(flow->solver, init->place.guard, term_eq(terms, counters, origin), EFFORT_FULL) &&
-           solver_proves(flow->solver, update->place.guard,
-                         term_replace(terms, init->place.guard, counters, origin), EFFORT_FULL);
+    ReductionLoops loops = reduction_loops(flow, flow_settle(flow, update));
+    Term *origin = tuple_of_zeros(terms, loops.steps->count);
+    Term *runs = flow_settle(flow, init)->place.guard;
+    return solver_proves(flow->solver, runs, term_eq(terms, loops.steps, origin), EFFORT_FULL) &&
+           solver_proves(flow->solver, update->place.guard, term_replace(terms, runs, loops.steps, origin),
+                         EFFORT_FULL) &&
+           cell_fixes_other_loops(flow, update, loops);
 }
 
 /* Each thread starts from the init, so it must bear repeating. */
@@ -80,8 +99,8 @@ bool init_is_misplaced(Flow *flow, Access *write, const Level *level)
 {
     if (!placement_reduces_across(flow->model->placement, write->place.block, level->loop))
         return false;
-    const Access *update = update_of(write);
-    const Access *init = init_of(update);
+    Access *update = update_of(write);
+    Access *init = init_of(update);
     return !init || !init_comes_first(flow, init, update);
 }
 
