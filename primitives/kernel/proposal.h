@@ -1,5 +1,5 @@
-/* What a planner hands to the kernel. The contract is about `before`, the premises, `lane` and
- * `fresh`; the rest is not trusted. */
+/* What a planner hands to the kernel. The contract is about `before`, the premises, `lane` and `fresh`;
+ * the rest is not trusted. */
 #ifndef PRIMITIVES_KERNEL_PROPOSAL_H
 #define PRIMITIVES_KERNEL_PROPOSAL_H
 #include "primitives/kernel/logic/formula.h"

@@ -95,7 +95,7 @@
               Bind(e, A(A(list)), Index(C(A(list)), e, s)), s);
 
     // To run a buffer is to allocate it, to run a match is to open its window, and a list runs in order.
-    // None of these leaves the state Faulted once it is reached.
+    // Whatever is run in the state Faulted ends in it, unless it is Unspecified.
     logic State Run(integer i, Map e, State s) =
       OpOf(i) == OP_NIL ? s :
       OpOf(i) == OP_STORE ? Store(s, A(i), Indices(B(i), e, s), Data(C(i), e, s)) :

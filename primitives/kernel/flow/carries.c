@@ -1,3 +1,5 @@
+/* A cell is as it was before the loop until its turn, the first iteration that may store to it. So a claim
+ * arrives in an iteration if no cell of its box has had its turn. */
 #include "primitives/kernel/flow/carries.h"
 
 #include "primitives/kernel/flow/lessons.h"
@@ -30,21 +32,20 @@ typedef struct {
     // The first n iterations run, and come before the cell's turn.
     predicate Early(Facts facts, Turn g, integer n, Tuple index, Map e, State s) =
       Holds(facts, e) && Sane(s) && Runs(g.loop, e, s) && Step(g.loop, e, s) == 1 &&
-        n <= Extent(g.loop, e, s) &&
-      \length(index) == K(g.definition) && Start(g.loop, e, s) + n <= TurnOf(g, index, e) &&
-      Upto(g.loop, n, e, s) != Faulted;
+      n <= Extent(g.loop, e, s) && \length(index) == K(g.definition) &&
+      Start(g.loop, e, s) + n <= TurnOf(g, index, e) && Upto(g.loop, n, e, s) != Faulted;
     predicate Waits(Facts facts, Turn g, integer n) = \forall Map e, State s, Tuple index;
       Early(facts, g, n, index, e, s) ==>
         Sane(Upto(g.loop, n, e, s)) && Spares(g.definition, index, s, Upto(g.loop, n, e, s));
 
     // No cell of the box has had its turn.
-    predicate Pending(Facts inner, Known known, Turn g, integer claim) = \forall Map e, State s, Tuple index,
-      integer y;
+    predicate Pending(Facts inner, Known known, Turn g, integer claim) =
+      \forall Map e, State s, Tuple index, integer y;
       \let f = Bind(e, A(g.loop), y);
       Holds(inner, f) && Knows(known, f, s) && InBox(claim, index, f) ==> y <= TurnOf(g, index, f);
 
-    predicate Arrives(Facts facts, Known known, integer loop, integer claim) = \forall Map e, State s, u,
-      integer y;
+    predicate Arrives(Facts facts, Known known, integer loop, integer claim) =
+      \forall Map e, State s, u, integer y;
       Reaches(facts, known, loop, e, s, y, u) ==> Claimed(claim, Bind(e, A(loop), y), u);
 */
 
@@ -192,6 +193,7 @@ static bool box_is_pending(Core core, Facts inner, Known known, Turn turn, Id cl
     return true;
 }
 
+/* A lesson of the empty statement is right if what is known already gives its mark. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -9,8 +9,7 @@
 #define PRIMITIVES_KERNEL_CARRIES_H
 #include "primitives/kernel/flow/goals.h"
 
-/*@ // The loop, which goes in steps of 1, is entered in the state s, and reaches its iteration y in the state
-    // u.
+/*@ // The loop goes in steps of 1, is entered in the state s, and reaches its iteration y in the state u.
     predicate Reaches(Facts facts, Known known, integer loop, Map e, State s, integer y, State u) =
       Holds(facts, e) && Sane(s) && Knows(known, e, s) && Counts(loop, y, e, s) && Step(loop, e, s) == 1 &&
       u == Upto(loop, y - Start(loop, e, s), e, s) && Sane(u);

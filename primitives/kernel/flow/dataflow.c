@@ -18,6 +18,7 @@ typedef struct {
         Load(u, b, index) == Load(w, b, index);
 */
 
+/* Those of the plan's claims that hold at the start, on inputs where the body does not fault. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -124,6 +125,7 @@ static bool known_fills(Core core, Facts facts, Known known, Id t, Id buffer)
     return false;
 }
 
+/* Whether one tensor fills the buffer at both endings. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -1,3 +1,5 @@
+/* The iterators are bound one by one, keeping apart the instances that run T.init and those that do not. Both
+ * must bring the cell to the mark at which the body starts. */
 #include "primitives/kernel/flow/entries.h"
 
 #include "primitives/kernel/logic/loops.h"
@@ -94,8 +96,8 @@ void iterator_is_bound(Entrance n, Entrance next, Facts starting, Id t, Id list,
     /@ assert \forall boolean first, Map e, State s; \let x = Index(C(iterator), e, s);
          Entered(list, n.stage, first, e, s) != Faulted ==>
            Number(x) && Entered(list, n.stage, first, e, s) ==
-           Entered(B(list), n.stage, first &&
-             x == Minimum(iterator, n.stage, e, s), Bind(e, A(iterator), x), s); @/
+           Entered(B(list), n.stage, first && x == Minimum(iterator, n.stage, e, s),
+                   Bind(e, A(iterator), x), s); @/
 }
 */
 
@@ -160,12 +162,12 @@ static Entrance entrance_past_iterators(Core core, Entrance entrance, Id iterato
     predicate Simple(integer stage, integer t) = Encloses(A(stage), t) && Tame(C(stage)) && Tame(D(stage)) &&
       \forall boolean first, Map e, State s; Staged(stage, first, e, s) ==
         Closed(A(stage), s, X(D(stage), e, first ? X(C(stage), e, X(A(stage), e, s)) : X(A(stage), e, s)));
-    predicate Opens(Entrance n, Known known, integer stage) = \forall boolean first, Map e, State s,
-      Tuple index;
+    predicate Opens(Entrance n, Known known, integer stage) =
+      \forall boolean first, Map e, State s, Tuple index;
       \let u = X(A(stage), e, s); Begun(n, first, index, e, s) && u != Faulted ==>
         Sane(u) && Knows(known, e, u) && Has(n.place.definition, n.from, index, e, u);
-    predicate Primes(Entrance n, Place body, integer mark) = \forall boolean first, Map e, State s,
-      Tuple index;
+    predicate Primes(Entrance n, Place body, integer mark) =
+      \forall boolean first, Map e, State s, Tuple index;
       \let u = first ? X(C(n.stage), e, X(A(n.stage), e, s)) : X(A(n.stage), e, s);
       Begun(n, first, index, e, s) && u != Faulted ==>
         Here(body, index, e, u) && Has(body.definition, mark, index, e, u);

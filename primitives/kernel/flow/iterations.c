@@ -1,3 +1,4 @@
+/* Both rules are one induction, loop_is_paced: before each iteration, the cell is as Due says. */
 #include "primitives/kernel/flow/iterations.h"
 
 #include "primitives/kernel/flow/carries.h"
@@ -104,8 +105,8 @@ static bool loop_is_steady(Core core, Place place, Id id) /*@ ghost (Known kept)
       (y > Int(g.key, e) || (y < Int(g.key, e) && A(g.from) != B(g.from))) ==>
         Spares(p.definition, index, u, X(C(g.loop), Bind(e, A(g.loop), y), u));
 
-    predicate Enters(Place p, Known kept, Place inner, Pace g) = \forall Map e, State s, u, Tuple index,
-      integer y;
+    predicate Enters(Place p, Known kept, Place inner, Pace g) =
+      \forall Map e, State s, u, Tuple index, integer y;
       Amid(p, kept, g.loop, index, e, s, y, u) && (g.width != ERR || y == Int(g.key, e)) ==>
         Here(inner, index, Bind(e, A(g.loop), y), u);
 */
@@ -181,6 +182,7 @@ static bool loop_holds_key(Core core, Place place, Pace pace)
     return facts_imply(core, place.focus, (Formula){FORM_WITHIN, TYPE_VOID, pace.key, range.a, range.b, NIL});
 }
 
+/* Earlier iterations may store to the cell only if the mark before says nothing. */
 /*@ requires Models(core.arena);
     requires Usable(all) && Steady(place, kept, pace.loop) && InLoop(all, place.all, pace.loop);
     assigns \nothing;
@@ -197,6 +199,7 @@ static bool others_miss(Core core, Place place, Facts all, Pace pace) /*@ ghost 
     return true;
 }
 
+/* The place in the iteration that matters. Its definition is ERR if the recap is wrong. */
 /*@ requires Models(core.arena);
     requires Ready(place) && Recalls(place, recap) && pace.width == ERR;
     requires Steady(place, kept, pace.loop) && Holding(place, pace);

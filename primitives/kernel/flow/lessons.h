@@ -7,8 +7,7 @@
       Holds(facts, e) && Sane(s) && Knows(known, e, s) && X(i, e, s) != Faulted ==>
         Claimed(claim, e, X(i, e, s));
 
-    // Given the first n coordinates of a cell in the box, the place is reached, and the statement is the
-    // same.
+    // With n coordinates of a cell in the box bound, the place is reached and the statement does the same.
     predicate Placed(Place p, Facts facts, Known known, integer i, integer claim, integer n) =
       \forall Map e, State s, Tuple index; Holds(facts, e) && Knows(known, e, s) && InBox(claim, index, e) ==>
         \let f = Point(e, B(p.definition), index, n);

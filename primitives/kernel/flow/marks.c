@@ -33,8 +33,8 @@ void steps_rest(Id t)
 }
 */
 
-/*@ predicate Between(Facts inner, Facts outer, integer clock, integer from, integer to) = \forall Map e,
-      integer n;
+/*@ predicate Between(Facts inner, Facts outer, integer clock, integer from, integer to) =
+      \forall Map e, integer n;
       Holds(outer, e) && Int(from, e) <= n < Int(to, e) ==> Holds(inner, Bind(e, clock, n));
     predicate Ascends(Facts facts, integer from, integer to) = \forall Map e; Holds(facts, e) ==>
       Number(Int(from, e)) && Number(Int(to, e)) && 0 <= Int(from, e) <= Int(to, e);
@@ -100,6 +100,7 @@ void guard_stops(Facts facts, Facts inner, Id t, Id clock, Id from, Id to)
 }
 */
 
+/* Whether the guard stops each step from `from` to before `to`. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -151,6 +152,7 @@ static bool mark_carries_over(Core core, Facts facts, Id t, Id from, Id to)
     return true;
 }
 
+/* `to` says something only above its floor, so the rest is shown on that assumption. */
 bool mark_entails(Core core, Facts focus, Id t, Id from, Id to)
 {
     Node before = node_fields(core.arena, from);

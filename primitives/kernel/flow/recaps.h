@@ -11,8 +11,8 @@ typedef struct {
 } Recap;
 
 /*@ predicate Recalls(Place p, Recap r) = r.loop == NIL || Teaches(p.focus, p.known, r.loop, r.known);
-    predicate Resumes(Place p, integer loop, integer key, Place inner) = \forall Map e, State s, u,
-      Tuple index;
+    predicate Resumes(Place p, integer loop, integer key, Place inner) =
+      \forall Map e, State s, u, Tuple index;
       Here(p, index, e, s) && Counts(loop, Int(key, e), e, s) && Sane(u) &&
       u == Upto(loop, Int(key, e) - Start(loop, e, s), e, s) ==>
         Here(inner, index, Bind(e, A(loop), Int(key, e)), u);

@@ -1,3 +1,5 @@
+/* A step is checked with the definition's clock bound to its number, and the variables for the values so far
+ * to what the cell holds. The stored values must then denote the next values. */
 #include "primitives/kernel/flow/stores.h"
 
 #include "primitives/kernel/flow/gives.h"

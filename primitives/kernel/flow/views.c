@@ -27,8 +27,8 @@ static bool carried_lacks(const Arena *arena, Id own, Id variable)
       AllAssigned(lets, e, s) ==> AllAssigned(lets, Bind(e, variable, x), s); */
 static bool lets_lack(const Arena *arena, Lets lets, Id variable)
 {
-    /*@ loop invariant 0 <= i <= lets.count && \forall integer j;
-          0 <= j < i ==> LetLacks(lets.at[j], variable);
+    /*@ loop invariant 0 <= i <= lets.count &&
+          \forall integer j; 0 <= j < i ==> LetLacks(lets.at[j], variable);
         loop assigns i;
         loop variant lets.count - i; */
     for (int i = 0; i < lets.count; i++) {

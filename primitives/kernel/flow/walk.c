@@ -64,6 +64,7 @@ static Goal goal_in_part(Core core, Goal goal)
     return (Goal){goal.place, ends ? NIL : ERR, NIL, NIL, NIL};
 }
 
+/* Meets the goal where the condition holds, and returns the other case. */
 /*@ REDUCES(decreases depth;); */
 static Goal goal_in_other_case(Core core, Goal goal, int depth)
 {
@@ -103,6 +104,7 @@ static bool sequence_is_tame(const Arena *arena, Id id)
     return node.op == OP_SEQUENCE && statement_is_tame(arena, node.a) && statement_is_tame(arena, node.b);
 }
 
+/* Meets the goal of the first part, and returns that of the rest, where its lessons are known. */
 /*@ REDUCES(decreases depth;); */
 static Goal goal_in_rest(Core core, Goal goal, int depth)
 {
@@ -122,6 +124,7 @@ static Goal goal_in_rest(Core core, Goal goal, int depth)
     return (Goal){next, sequence.b, mark, goal.to, route_part(arena, goal.route, 1)};
 }
 
+/* Meets the goal of T.init, and returns that of the body. */
 /*@ REDUCES(decreases depth;); */
 static Goal goal_in_body(Core core, Goal goal, int depth)
 {

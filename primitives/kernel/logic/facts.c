@@ -62,6 +62,7 @@ bool formula_lacks(const Arena *arena, Formula formula, Id variable)
            value_lacks(arena, formula.d, variable, SCAN_DEPTH);
 }
 
+/* The facts after the first that mentions the variable go too. */
 Facts facts_without(Core core, Facts facts, Id variable)
 {
     int i = 0;
@@ -112,8 +113,8 @@ Facts facts_in_binding(Core core, Facts facts, Id variable, Id value)
     Facts inner = facts_with(core, outer, (Formula){FORM_EQUAL, TYPE_VOID, variable, value, NIL, NIL});
     /*@ assert \forall Map e, State s; Number(Index(value, e, s)) ==>
           \let bound = Bind(e, variable, Index(value, e, s));
-          Relates(FORM_EQUAL, TYPE_VOID, Index(variable, bound, s), Index(value, bound, s), Index(NIL, bound,
-       s), Index(NIL, bound, s)); */
+          Relates(FORM_EQUAL, TYPE_VOID, Index(variable, bound, s), Index(value, bound, s),
+                  Index(NIL, bound, s), Index(NIL, bound, s)); */
     return inner;
 }
 
@@ -123,8 +124,8 @@ Facts facts_where(Core core, Facts facts, Id condition)
         return facts;
     Facts inner = facts_with(core, facts, (Formula){FORM_TRUE, TYPE_VOID, condition, NIL, NIL, NIL});
     /*@ assert \forall Map e, State s; Number(Index(condition, e, s)) && Index(condition, e, s) != 0 ==>
-          Relates(FORM_TRUE, TYPE_VOID, Index(condition, e, s), Index(NIL, e, s), Index(NIL, e, s), Index(NIL,
-       e, s)); */
+          Relates(FORM_TRUE, TYPE_VOID, Index(condition, e, s), Index(NIL, e, s), Index(NIL, e, s),
+                  Index(NIL, e, s)); */
     return inner;
 }
 

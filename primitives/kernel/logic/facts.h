@@ -45,6 +45,7 @@ bool facts_imply(Core core, Facts facts, Formula goal);
               Index(fact.d, e, s)) ==> Holds(\result, e); */
 Facts facts_with(Core core, Facts facts, Formula fact);
 
+/* What still holds once the variable is bound anew. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -66,6 +67,7 @@ Facts facts_in_loop(Core core, Facts facts, Id loop);
     ensures holds: InBinding(\result, facts, variable, value); */
 Facts facts_in_binding(Core core, Facts facts, Id variable, Id value);
 
+/* In an instance of a block with this predicate. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -89,12 +91,14 @@ Facts facts_unless(Core core, Facts facts, Id condition);
     ensures never: \result ==> \forall Map e; !Holds(facts, e); */
 bool facts_contradict(Core core, Facts facts);
 
+/* Whether the expression is a scalar that neither faults nor is undefined. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
     ensures number: \result ==> Scalar(id) && \forall Map e; Holds(facts, e) ==> Number(Int(id, e)); */
 bool value_is_number(Core core, Facts facts, Id id);
 
+/* Learns a < b or a <= b. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

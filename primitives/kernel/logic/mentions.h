@@ -8,8 +8,8 @@ typedef struct {
     Id fixed, first, end, one, other;
 } Names;
 
-/*@ predicate Named(Names n, integer v) = 0 <= v < n.fixed || n.first <= v < n.end || v == n.one ||
-      v == n.other;
+/*@ predicate Named(Names n, integer v) =
+      0 <= v < n.fixed || n.first <= v < n.end || v == n.one || v == n.other;
     predicate Agree(Names n, Map e, Map f) = \forall integer v; 0 <= v && Named(n, v) ==>
       Get(e, v) == Get(f, v);
     predicate Mentions(integer i, Names n) = \forall boolean checked, Map e, f;

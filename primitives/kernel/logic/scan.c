@@ -85,7 +85,7 @@ bool value_lacks(const Arena *arena, Id id, Id variable, int depth)
            value_lacks(arena, node.b, variable, depth - 1) && value_lacks(arena, node.c, variable, depth - 1);
 }
 
-/* An empty ghost loop is an induction on the number of iterations. */
+/* By induction on the number of iterations. */
 /*@ ghost
 /@ requires A(loop) != v && StatementLacks(C(loop), v);
    requires ValueLacks(A(B(loop)), v) && ValueLacks(B(B(loop)), v) && ValueLacks(C(B(loop)), v);
@@ -93,9 +93,11 @@ bool value_lacks(const Arena *arena, Id id, Id variable, int depth)
    ensures LoopLacks(loop, v); @/
 void iterations_lack(Id loop, Id v)
 {
-    /@ loop invariant \forall Map e, State s, integer x, n; n <= i ==> Upto(loop, n, Bind(e, v, x), s) ==
-Upto(loop, n, e, s); loop assigns i; loop variant UINT64_MAX - i; @/ for (uint64_t i = 0; i != UINT64_MAX;
-i++) {
+    /@ loop invariant \forall Map e, State s, integer x, n;
+         n <= i ==> Upto(loop, n, Bind(e, v, x), s) == Upto(loop, n, e, s);
+       loop assigns i;
+       loop variant UINT64_MAX - i; @/
+    for (uint64_t i = 0; i != UINT64_MAX; i++) {
         /@ assert \forall Map e, State s, integer x, y;
              X(C(loop), Bind(Bind(e, v, x), A(loop), y), s) == X(C(loop), Bind(e, A(loop), y), s); @/
     }

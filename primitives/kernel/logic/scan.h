@@ -24,6 +24,7 @@
 /* The kernel's recursions count down from these, and refuse at 0. A step of a scan is a small frame. */
 enum { SCAN_DEPTH = 16000, WALK_DEPTH = 800 };
 
+/* A number that is no node reads as NIL, so a plan may hold any. */
 /*@ requires Models(arena);
     assigns \nothing;
     ensures fields: Is(\result, id);

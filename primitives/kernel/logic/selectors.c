@@ -101,6 +101,7 @@ Id selector_limit(const Arena *arena, Id t, Id fixed)
     return limit;
 }
 
+/* As facts_imply, which cannot be used here because it calls this file. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -168,6 +169,7 @@ static bool read_selects(Core core, Facts facts, Id id)
     return true;
 }
 
+/* An operand of an earlier fact that reads the same cell, or ERR. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

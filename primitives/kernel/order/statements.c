@@ -213,6 +213,7 @@ static bool parts_match(Core core, Facts facts, Tiles tiling, Id i, Id j, int de
     }
 }
 
+/* The branch of an `if` that always holds, or else the statement itself. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -1,3 +1,5 @@
+/* Each level of the nest is shown to do its range of the flat loop, given that the level below does its
+ * own. */
 #include "primitives/kernel/order/tiling.h"
 
 /*@ // The first k iterations of the flat loop, or all if it has fewer.
@@ -95,6 +97,7 @@ static bool loop_cuts(Core core, Facts inner, Id loop, Id start, Id part, Id wid
            facts_imply(core, inner, (Formula){FORM_AFFINE, TYPE_VOID, part, start, variable, width});
 }
 
+/* Whether the parts make up the whole. The loop is plain, so its start stands for 0 in the formulas. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -140,6 +143,7 @@ static bool padding_is_idle(Core core, Facts facts, Id body, Id position, Id end
                              WALK_DEPTH);
 }
 
+/* The extent of the flat loop is an operand of the equation only so that it is shown to be a number. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -194,6 +194,7 @@ static bool constant_bears_repeating(Core core, Id id, int op, int type)
     return value_absorbs(core, none, op, type, id, id);
 }
 
+/* `store` is the store of T.init that names the accumulator, and `value` what the body gives it. */
 /*@ requires Models(core.arena);
     assigns \nothing;
     ensures accumulator: \result.op != OP_NIL ==> Accumulator(loop, store, \result.op, \result.term);

@@ -1,3 +1,5 @@
+/* Each iteration is confined to its own cells, and no cell has two owners. So what one iteration does is
+ * invisible to another, and they commute. */
 #include "primitives/kernel/races/commute.h"
 
 #include "primitives/kernel/races/accumulators.h"

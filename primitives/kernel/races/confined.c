@@ -87,6 +87,7 @@ static bool loop_is_confined(Core core, Facts facts, Lanes lanes, Id id, int dep
            loop_confines(core, facts, lanes, id) /*@ ghost (inner) */;
 }
 
+/* Goes down the nest, through the iteration of each loop that the plan names. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     decreases depth;
@@ -121,6 +122,7 @@ static bool nest_supplies(Core core, Facts facts, Lanes lanes, Id id, Id supply,
     return inner.count >= 0 && nest_stocks(core, inner, lanes, id, node.c, node.d, depth - 1);
 }
 
+/* If the first part supplies a box, the rest may read it. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     decreases depth;

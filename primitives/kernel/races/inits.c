@@ -1,3 +1,5 @@
+/* T.init runs only where each reduce iterator is at its minimum. In a later iteration that is a
+ * contradiction. */
 #include "primitives/kernel/races/inits.h"
 
 /*@ predicate EntrySkips(Facts facts, integer list, integer stage) = \forall Map e, State s;

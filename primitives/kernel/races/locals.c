@@ -1,3 +1,5 @@
+/* Allocating makes the buffers the same in both states, so they may be read. Releasing puts them back, so it
+ * does not matter what was stored to them. */
 #include "primitives/kernel/races/locals.h"
 
 #include "primitives/kernel/state/scopes.h"

@@ -75,6 +75,7 @@ bool list_holds(const Arena *arena, Id list, Id item)
            (node.a == item || (0 <= node.b && node.b < list && list_holds(arena, node.b, item)));
 }
 
+/* Whether the cell's owner is this iteration. The names are bound to the indices one by one, from axis n. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     requires 0 <= n <= rank && Listed(indices, rank);

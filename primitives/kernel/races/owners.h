@@ -46,6 +46,7 @@ typedef struct {
       Mine(l, b, index, e) || (Entry(l.owners, b) == NIL && Lists(l.scratch, b));
 */
 
+/* The entry or the supply whose field a is the subject, or NIL. */
 /*@ requires Models(arena);
     decreases list;
     assigns \nothing;
@@ -66,6 +67,7 @@ bool list_holds(const Arena *arena, Id list, Id item);
       Writable(lanes, b, i, Bind(e, variable, x)) <==> Writable(lanes, b, i, e); */
 bool lanes_lack(const Arena *arena, Lanes lanes, Id variable);
 
+/* Whether no cell has two owners. */
 /*@ requires Models(arena);
     assigns \nothing;
     ensures apart: \result ==> \forall integer b, x, y, Tuple i, Map e;

@@ -36,6 +36,7 @@
 void tracks_chain(Lanes l);
 */
 
+/* As lanes_lack, but in terms of states. */
 /*@ requires Models(arena);
     assigns \nothing;
     ensures blind: \result ==> Blind(lanes, variable); */

@@ -6,6 +6,7 @@
       AreBound(bound, e, s) && Adds(s, b, Shape(b, e), u) ==> AreBound(bound, e, u);
 */
 
+/* The claims are dropped, since one may be about this buffer. */
 Footing footing_with_buffer(Core core, Footing footing, Id buffer)
 {
     if (node_read(core.arena, buffer).op != OP_BUFFER || !buffer_is_measured(core, footing.facts, buffer))

@@ -1,3 +1,5 @@
+/* The walk goes down to one instance of the gather that is sure to run, and shows that the input is unchanged
+ * on the way. If that instance does not fault, the input's cell is in range. */
 #include "primitives/kernel/safety/demands.h"
 
 #include "primitives/kernel/flow/lessons.h"

@@ -79,6 +79,7 @@ static bool cell_is_inside(Core core, Footing footing, Id buffer, Id indices)
       \forall Map e, State s; On(p, e, s) ==> Index(i, e, s) == Int(j, e);
 */
 
+/* Whether i is a load that is in bounds, and j its value over tensors. */
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
     assigns \nothing;

@@ -51,6 +51,7 @@ Footing footing_with_variable(const Arena *arena, Footing footing, Id variable, 
         On(\result, Bind(e, A(let), Data(B(let), e, s)), s); */
 Footing footing_in_let(Core core, Footing footing, Id let);
 
+/* If the indices load, their hint is checked in their place. */
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
     assigns \nothing;

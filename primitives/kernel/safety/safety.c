@@ -16,11 +16,13 @@ enum { SAFETY_DEPTH = WALK_DEPTH / 3 };
       Adds(s, b, shape, opened) && Persists(opened, u) && Restores(u, b, s, w) ==> Persists(s, w);
     lemma bindings_persist: \forall Bindings bound, Map e, State s, u;
       AreBound(bound, e, s) && Persists(s, u) ==> AreBound(bound, e, u);
+
     // The footing is as good after the statement as before it.
     predicate Withstands(Footing p, integer i) = \forall Map e, inner, State s;
       On(p, e, s) && Persists(s, X(i, inner, s)) ==> On(p, e, X(i, inner, s));
 */
 
+/* With only the claims that the statement cannot change. */
 /*@ requires Models(arena);
     requires Usable(footing.facts);
     assigns \nothing;
@@ -33,6 +35,7 @@ static Footing footing_past(const Arena *arena, Footing footing, Id id)
                      footing.before};
 }
 
+/* With those, and the claims that the statement's lessons teach. */
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
     assigns \nothing;

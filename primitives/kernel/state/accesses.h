@@ -8,6 +8,7 @@
       Holds(facts, e) && At(t, index, e) ==> Indices(indices, e, s) == index;
 */
 
+/* Whether the facts make each index equal to the definition's variable for that axis. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -1,3 +1,4 @@
+/* Each lemma is an induction: on the axes of a shape, or on the addresses that an allocation clears. */
 #include "primitives/kernel/state/allocations.h"
 
 /*@ predicate PutsSlot(State s, integer b, integer slot, integer x, State u) =

@@ -1,3 +1,4 @@
+/* The scan of keeping.h that knows nothing of the variables: it only looks at which buffers are stored to. */
 #include "primitives/kernel/state/keeping.h"
 
 /*@ requires Models(arena);

@@ -1,3 +1,4 @@
+/* Indices inside a shape are the digits of their address, so different ones have different addresses. */
 #include "primitives/kernel/state/cells.h"
 
 /*@ predicate Digits(integer n) = \forall Buffers layouts, integer b, k, Tuple i;

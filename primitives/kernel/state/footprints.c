@@ -1,3 +1,4 @@
+/* The walk follows the definition of Contained, with a function for each of its cases. */
 #include "primitives/kernel/state/footprints.h"
 
 #include "primitives/kernel/logic/conditions.h"
@@ -63,6 +64,7 @@ static bool footprint_lacks(const Arena *arena, Footprint footprint, Id variable
         Int(A(range), e) <= Index(index, e, s) < Int(A(range), e) + Int(B(range), e);
 */
 
+/* Whether the range is just the index, or the whole axis. The second needs nothing of the index. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -237,8 +239,8 @@ static bool block_is_contained(Core core, Facts facts, Footprint footprint, Id i
 }
 
 /*@ CONTAINS(OpOf(id) != OP_IF && OpOf(id) != OP_IF_THEN_ELSE && OpOf(id) != OP_BIND && OpOf(id) != OP_LET &&
-            OpOf(id) != OP_FOR && OpOf(id) != OP_BLOCK &&
-              (OpOf(id) != OP_CONS || OpOf(A(id)) != OP_ITERATOR)); */
+             OpOf(id) != OP_FOR && OpOf(id) != OP_BLOCK &&
+             (OpOf(id) != OP_CONS || OpOf(A(id)) != OP_ITERATOR)); */
 static bool parts_are_contained(Core core, Facts facts, Footprint footprint, Id id, int depth)
 {
     Node node = node_fields(core.arena, id);

@@ -17,13 +17,13 @@
       (\forall Map e; X(list, e, Faulted) == Faulted) &&
       (\forall State before; Closed(list, before, Faulted) == Faulted) &&
       (\forall Map e, State s; Sane(s) && X(list, e, s) != Faulted ==> Sane(X(list, e, s))) &&
-        Leaves(list, t) &&
+      Leaves(list, t) &&
       \forall State before, s, Tuple index; Sane(before) && Sane(s) ==>
         Spares(t, index, s, Closed(list, before, s));
 
     // The statement changes the cell only where the formula holds.
-    predicate WritesOnlyIf(Facts facts, integer i, integer t, Formula f) = \forall Map e, State s,
-      Tuple index;
+    predicate WritesOnlyIf(Facts facts, integer i, integer t, Formula f) =
+      \forall Map e, State s, Tuple index;
       Holds(facts, e) && At(t, index, e) && Sane(s) && X(i, e, s) != Faulted && !Satisfied(f, e) ==>
         Spares(t, index, s, X(i, e, s));
 */

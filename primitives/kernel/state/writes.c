@@ -1,3 +1,4 @@
+/* The scan of keeping.h that learns the ranges of the variables, for statement_writes_only_if in frames.h. */
 #include "primitives/kernel/logic/conditions.h"
 #include "primitives/kernel/logic/loops.h"
 #include "primitives/kernel/state/accesses.h"

@@ -1,3 +1,5 @@
+/* After each step the pair holds the best of the entrants so far. Rivals is a total order, so two contests
+ * with the same entrants end with the same best. */
 #include "primitives/kernel/tensors/contests.h"
 
 #include "primitives/kernel/tensors/rounds.h"
@@ -26,8 +28,7 @@
         Eligible(c, Entrant(c, e, n)) && Entrant(c, e, n) != Pure(B(One(c.t)), e);
     predicate Distinct(Facts facts, Contest c) = \forall Map e, integer m, n;
       Holds(facts, e) && Live(c.steps, e, m) && Live(c.steps, e, n) &&
-      Entrant(c, e, m) == Entrant(c, e, n) ==>
-        m == n;
+      Entrant(c, e, m) == Entrant(c, e, n) ==> m == n;
 
     // x with y is as good as the first values, and as each entrant before step n.
     predicate Tops(Contest c, Map e, integer x, integer y, integer n) =

@@ -1,3 +1,5 @@
+/* The definition agrees with its twin, which has one step less, until its last step. That step is then
+ * unfolded. */
 #include "primitives/kernel/tensors/epilogues.h"
 
 #include "primitives/kernel/logic/loops.h"

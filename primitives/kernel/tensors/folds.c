@@ -26,11 +26,11 @@ typedef struct {
     predicate Coincide(Facts facts, integer t, integer b, integer u, integer c) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==> Last(t, b, i) == Last(u, c, j);
     predicate Biased(Facts facts, integer t, integer b, integer u, integer c, integer op, integer type,
-      integer bias) =
+                     integer bias) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==>
         Last(t, b, i) == Combine(op, type, Pure(bias, e), Last(u, c, j)) && OfType(type, Last(u, c, j));
     predicate Regrouped(Facts facts, integer t, integer b, integer u, integer c, Series source,
-      integer start) =
+                        integer start) =
       \forall Map e, Tuple i, j; Both(facts, t, i, u, j, e) ==>
         Last(t, b, i) == Fold(source, e, Pure(start, e), Int(source.steps.count, e));
 */
@@ -152,6 +152,7 @@ void bias_joins(Facts facts, Facts inner, Id t, Id b, Id sum, Id read, Id bias, 
 }
 */
 
+/* Whether the member is the source's result joined with the bias. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     requires Reducer(op, type);
@@ -199,6 +200,7 @@ static bool member_is_plain(Core core, Facts facts, Id own) /*@ ghost (Id buffer
            scalar_is_zero(core, facts, definition_read(core.arena, own).count);
 }
 
+/* The steps before the last restate the source, and the last gives the target. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

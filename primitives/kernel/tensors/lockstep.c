@@ -1,3 +1,5 @@
+/* By induction on the steps that the two have taken together: either one idles, or both take the same
+ * step. */
 #include "primitives/kernel/tensors/lockstep.h"
 
 /* Two definitions, their steps, and the maps between those. */

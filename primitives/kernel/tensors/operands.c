@@ -79,6 +79,7 @@ void selection_keeps_type(Facts facts, Id id, int type)
 }
 */
 
+/* Whether the value is one of the operands b and c, or else fits every type. */
 /*@ requires Models(arena);
     assigns \nothing;
     ensures selects: \result ==> Selects(id); */
@@ -254,6 +255,8 @@ static bool tensor_vanishes(Core core, Facts facts, Id id, int type, int depth)
     return true;
 }
 
+/* Padding is zero through copies, casts and products. Both factors must be zero, since zero times an infinity
+ * is undefined. */
 static bool value_vanishes(Core core, Facts facts, Id id, int type, int depth)
 {
     const Arena *arena = core.arena;

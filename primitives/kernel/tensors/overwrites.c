@@ -6,9 +6,8 @@
 /*@ // The cell's variables and the sizes, which the step's and the accumulators' are not among.
     predicate Timeless(Names names, integer t) =
       names.first == B(t) && names.end == Clock(t) && names.one < 0 && names.other < 0 &&
-        names.fixed <= B(t) &&
-      K(t) >= 0 && (D(One(t)) < 0 || !Named(names, D(One(t)))) &&
-        (D(Other(t)) < 0 || !Named(names, D(Other(t))));
+      names.fixed <= B(t) && K(t) >= 0 &&
+      (D(One(t)) < 0 || !Named(names, D(One(t)))) && (D(Other(t)) < 0 || !Named(names, D(Other(t))));
 */
 
 /*@ ghost

@@ -1,3 +1,5 @@
+/* The source's terms are sorted into parts by a key. Each term of `own` is shown to be the fold of one part,
+ * and series_regroups joins the parts. */
 #include "primitives/kernel/tensors/partials.h"
 
 /*@ // Where the partial result that step n of `own` reads is defined.

@@ -11,6 +11,7 @@
       Reducer(s.op, s.type) && Commutes(s) && Counted(facts, s.steps.count) && s.steps.left == s.steps.right;
 */
 
+/* Its op is OP_NIL unless each step joins a term to the value so far. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

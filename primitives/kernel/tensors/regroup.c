@@ -1,3 +1,4 @@
+/* A permutation is a regrouping (series.h) whose parts have one term each, or none where `own` is padded. */
 #include "primitives/kernel/tensors/regroup.h"
 
 /*@ predicate Pads(Facts facts, Series own, Steps kept) = \forall Map e, integer n;

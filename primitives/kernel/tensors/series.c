@@ -22,6 +22,8 @@ Series series_where(Series s, Id left, Id right)
       \forall Map e, integer n; Holds(facts, e) && 0 <= n <= bound ==> Gathered(own, source, key, e, n);
 */
 
+/* The first five are inductions on the terms. For series_regroups, the first n steps of `own` have joined the
+ * source's terms whose keys are below n: series_splits lets those with the key n follow. */
 /*@ ghost
 void series_absorbs(Series s)
 {

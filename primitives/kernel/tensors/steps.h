@@ -81,6 +81,7 @@ bool steps_lack(const Arena *arena, Steps steps, Id variable);
     ensures holds: AtStep(\result, facts, steps); */
 Facts facts_at_step(Core core, Facts facts, Steps steps);
 
+/* At a live step, with the other clock at the step that it is mapped to. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
@@ -94,12 +95,14 @@ Facts facts_at_pair(Core core, Facts facts, Steps from, Steps to, Id there);
     ensures maps: \result ==> Maps(facts, from, to, there); */
 bool steps_map(Core core, Facts facts, Steps from, Steps to, Id there);
 
+/* Whether `forth` and `back` are inverse maps between the live steps. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
     ensures renumbers: \result ==> Renumbers(facts, own, source, forth, back); */
 bool steps_renumber(Core core, Facts facts, Steps own, Steps source, Id forth, Id back);
 
+/* Whether i, at each live step, is j at the step that it is mapped to. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -6,8 +6,8 @@
 /*@ predicate SamePure(Facts facts, integer i, integer j) = \forall Map e; Holds(facts, e) ==>
       Pure(i, e) == Pure(j, e);
 
-    predicate PointLacks(integer i, integer first, integer n) = \forall boolean checked, Map e, State s,
-      Tuple index;
+    predicate PointLacks(integer i, integer first, integer n) =
+      \forall boolean checked, Map e, State s, Tuple index;
       V(i, checked, Point(e, first, index, n), s) == V(i, checked, e, s);
 
     // Binds the variables of t to the indices.

@@ -9,8 +9,8 @@
 
     // Binds the variables for the values so far to what they are after n steps.
     logic Map Primed(integer t, Tuple index, integer n, Map e) =
-      Bind(Bind(e, D(Other(t)), Version(t, A(Other(t)), index, n)), D(One(t)),
-        Version(t, A(One(t)), index, n));
+      Bind(Bind(e, D(Other(t)), Version(t, A(Other(t)), index, n)),
+           D(One(t)), Version(t, A(One(t)), index, n));
     predicate Unprimed(integer t, integer i) =
       \forall Map e, Tuple index, integer n; Pure(i, Primed(t, index, n, e)) == Pure(i, e);
     predicate Unwinds(integer t, integer fixed, integer n) = \forall Map e, Tuple index, integer b;
@@ -45,11 +45,13 @@ bool value_is_tensor(const Arena *arena, Id id);
     ensures leaves: \result ==> Leaves(t, fixed, variable); */
 bool variable_leaves(const Arena *arena, Id t, Id fixed, Id variable);
 
+/* Whether the expression mentions none of t's values so far. */
 /*@ requires Models(arena);
     assigns \nothing;
     ensures unprimed: \result ==> Unprimed(t, id); */
 bool value_is_unprimed(const Arena *arena, Id t, Id id);
 
+/* Their clock is ERR unless the definition mentions only its own variables and the sizes. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;
