@@ -132,7 +132,8 @@ static void chart_loop(Outline *outline, Supply *supply, Spot *loop, bool accumu
 {
     Terms *terms = outline->terms;
     Leg *leg = leg_of(supply, loop);
-    leg->kind = ROUTE_ONLY;
+    leg->kind = ROUTE_ONE;
+    leg->repeats = false;
     leg->key = terms->zero;
     if (loop->counter == terms->zero)
         return;
@@ -148,7 +149,8 @@ static void chart_loop(Outline *outline, Supply *supply, Spot *loop, bool accumu
             return;
         }
     }
-    leg->kind = repeats ? ROUTE_LAST : ROUTE_EACH;
+    leg->kind = repeats ? ROUTE_ONE : ROUTE_EACH;
+    leg->repeats = repeats;
     leg->key = repeats ? guessed_key(outline, first_write(supply, leg->writes), loop) : NULL;
     FOR_EACH_WRITE (write, supply, leg->writes)
         if (mentions(terms, write->spot->index, loop->counter) ||

@@ -157,7 +157,7 @@ static Id route_of_loop(Trip trip, Spot *loop, Mark from, Mark to)
     const Leg *leg = leg_of(trip.supply, loop);
     if (leg->kind == ROUTE_EACH)
         return route_of_iterations(trip, loop, loop->extent, from);
-    from = leg->kind == ROUTE_LAST ? (Mark){0} : from;
+    from = leg->repeats ? (Mark){0} : from;
     Id recap = recap_of(&trip, loop);
     return route_node(&trip, recap != NIL ? ROUTE_RECAP : leg->kind, from, to,
                       outline_index(outline, term_add(outline->terms, loop->start, leg->key)),

@@ -30,6 +30,7 @@ typedef struct {
     WriteSet writes;        /* those under it */
     RouteKind kind;         /* of a loop */
     Term *key;              /* the counter of the one iteration that matters */
+    bool repeats;           /* earlier ones may store to the cell too */
     Term *position, *steps; /* how many come before the statement, and how many it takes */
 } Leg;
 

@@ -3,7 +3,7 @@
 #define PRIMITIVES_KERNEL_ITERATIONS_H
 #include "primitives/kernel/flow/recaps.h"
 
-/* ROUTE_ONLY, ROUTE_LAST and ROUTE_RECAP. */
+/* ROUTE_ONE and ROUTE_RECAP. */
 /*@ REDUCES(requires Recalls(goal.place, recap);); */
 Goal goal_in_one_iteration(Core core, Goal goal, Recap recap);
 

@@ -10,10 +10,9 @@
 #include "spec/meaning/races.h"
 
 typedef enum {
-    CLAIM_NOTHING,
-    CLAIM_UNTOUCHED, /* every load gives what it gave at the start; only the definition's buffers matter */
-    CLAIM_FINAL,     /* the cells of the box hold the tensor */
-    CLAIM_PARTIAL    /* they hold what it is after c steps */
+    CLAIM_UNTOUCHED = 1, /* the buffers hold what they held at the start, whatever the box is */
+    CLAIM_FINAL,         /* the cells of the box hold the tensor */
+    CLAIM_PARTIAL        /* they hold what it is after c steps */
 } ClaimKind;
 
 /* NIL in an empty slot. */

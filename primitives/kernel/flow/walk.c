@@ -55,8 +55,7 @@ static Goal goal_in_part(Core core, Goal goal)
 {
     switch (node_fields(core.arena, goal.route).k) {
     case ROUTE_BRANCH: return goal_in_branch(core, goal);
-    case ROUTE_ONLY:
-    case ROUTE_LAST: return goal_in_one_iteration(core, goal, (Recap){.loop = NIL});
+    case ROUTE_ONE: return goal_in_one_iteration(core, goal, (Recap){.loop = NIL});
     case ROUTE_EACH: return goal_in_each_iteration(core, goal);
     default: break;
     }

@@ -26,16 +26,15 @@ typedef enum {
     ROUTE_SEQUENCE,
     /* An `if` whose condition is the same throughout the focus: one route, for the branch that is taken. */
     ROUTE_BRANCH,
-    /* A loop with a step of 1, in which only the iteration c stores to the cell. One route, for the body.
-     * Here and in the next two, a list of carries may follow it: see carries.h. */
-    ROUTE_ONLY,
-    /* The same, but earlier iterations may store to it too. The mark before must be NIL. */
-    ROUTE_LAST,
+    /* A loop with a step of 1, in which only the iteration c stores to the cell; so may earlier ones, if the
+     * mark before is NIL. One route, for the body. Here and in the next, a list of carries may follow it: see
+     * carries.h. */
+    ROUTE_ONE,
     /* A loop with a step of 1, each iteration of which takes c.a steps; c.b counts the iterations from 0.
      * One route, for the body. If the mark before is at n, its marks are at n + c.b * c.a and c.a more. All
      * four marks have one node as floor. */
     ROUTE_EACH,
-    /* As ROUTE_LAST, but after the body's route comes a node with a, the loop of the earlier iterations, and
+    /* As ROUTE_ONE, but after the body's route comes a node with a, the loop of the earlier iterations, and
      * b, its lessons. From here on, lessons are only asked to hold within the focus. See recaps.h. */
     ROUTE_RECAP,
     /* A block whose predicate holds throughout the focus, and that matches no buffer. Two routes: for T.init,
