@@ -46,7 +46,7 @@ bool box_holds(Core core, Facts facts, Id claim, Id indices)
 {
     Node node = node_fields(core.arena, claim);
     int rank = definition_read(core.arena, node.a).rank;
-    if (rank < 0 || !indices_number(core.arena, indices, rank))
+    if (rank < 0 || !list_has_length(core.arena, indices, rank))
         return false;
     /*@ loop invariant 0 <= axis <= rank;
         loop invariant \forall integer j; 0 <= j < axis ==>

@@ -64,7 +64,7 @@ static bool box_has_shape(Core core, Facts facts, Id claim, Id buffer)
     Node node = node_fields(arena, claim);
     Id extents = node_fields(arena, buffer).a;
     int64_t rank = node_fields(arena, node.a).k;
-    if (!indices_number(arena, extents, rank))
+    if (!list_has_length(arena, extents, rank))
         return false;
     /*@ loop invariant 0 <= axis <= rank;
         loop invariant Holds(facts, Scalars) ==> \forall integer j, x;

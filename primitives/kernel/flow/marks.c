@@ -235,7 +235,7 @@ static bool definition_continues(Core core, Facts facts, Id t)
     Node pair = node_fields(core.arena, node_fields(core.arena, t).a);
     Node member = node_fields(core.arena, pair.a);
     Node first = node_read(core.arena, member.b);
-    (void)definition_describes(core.arena, NIL, member.a); /* for what a tensor without a definition is */
+    //@ assert Finishes(NIL);
     if (pair.a != pair.b || first.op != OP_TENSOR || first.a != member.a || first.c != NIL ||
         !definition_starts(core.arena, t, facts.fixed) || !indices_name_cell(core, facts, t, first.b))
         return false;

@@ -43,11 +43,11 @@ void list_grows(Id list, int64_t count)
 }
 */
 
-bool indices_number(const Arena *arena, Id list, int64_t count)
+bool list_has_length(const Arena *arena, Id list, int64_t count)
 {
     if (count <= 0 || count > MAX_AXES)
         return count == 0 && node_read(arena, list).op == OP_NIL;
-    if (!list_has_head(arena, list) || !indices_number(arena, node_fields(arena, list).b, count - 1))
+    if (!list_has_head(arena, list) || !list_has_length(arena, node_fields(arena, list).b, count - 1))
         return false;
     //@ ghost list_grows(list, count);
     return true;

@@ -19,11 +19,10 @@ enum { MAX_AXES = 64 };
     ensures item: \result == Item(list, n); */
 Id list_at(const Arena *arena, Id list, int n);
 
-/* Whether the list has just so many indices. */
 /*@ requires Models(arena);
     decreases count;
     assigns \nothing;
     ensures listed: \result ==> 0 <= count <= MAX_AXES && Listed(list, count); */
-bool indices_number(const Arena *arena, Id list, int64_t count);
+bool list_has_length(const Arena *arena, Id list, int64_t count);
 
 #endif

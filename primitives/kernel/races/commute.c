@@ -7,7 +7,7 @@
 
 /*@ predicate Apart(Lanes l, Map one, Map other) =
       \forall integer b, Tuple i; !Mine(l, b, i, one) || !Mine(l, b, i, other);
-    predicate MayOverlap(Facts facts, Lanes l, integer loop) =
+    predicate MayBeConcurrent(Facts facts, Lanes l, integer loop) =
       \forall Map e; Holds(facts, e) ==> IndependentIterations(loop, l.scratch, e) || ReducesAcross(loop, e);
 */
 
@@ -67,8 +67,8 @@ static bool loop_is_independent(Core core, Facts inner, Lanes lanes, Id id) /*@ 
     requires Usable(facts) && Usable(inner);
     requires InLoop(inner, facts, id) && A(id) == lanes.variable;
     assigns \nothing;
-    ensures may: \result ==> MayOverlap(facts, lanes, id); */
-static bool loop_may_overlap(Core core, Facts facts, Facts inner, Lanes lanes, Id id)
+    ensures race_free: \result ==> MayBeConcurrent(facts, lanes, id); */
+static bool loop_may_be_concurrent(Core core, Facts facts, Facts inner, Lanes lanes, Id id)
 {
     return loop_reduces_across(core, facts, id) ||
            loop_is_independent(core, inner, lanes, id) /*@ ghost (facts) */;
@@ -77,7 +77,7 @@ static bool loop_may_overlap(Core core, Facts facts, Facts inner, Lanes lanes, I
 /*@ ghost
 /@ requires OpOf(i) == OP_FOR && OpOf(old) == OP_FOR && OlderParts(i) && A(i) == A(old);
    requires InLoop(inner, facts, i) && Raceless(inner, l, C(i), C(old));
-   requires K(i) == K(old) || (A(i) == l.variable && MayOverlap(facts, l, i));
+   requires K(i) == K(old) || (A(i) == l.variable && MayBeConcurrent(facts, l, i));
    assigns \nothing;
    ensures Raceless(facts, l, i, old); @/
 void loop_is_raceless(Facts facts, Facts inner, Lanes l, Id i, Id old)
@@ -137,7 +137,7 @@ static bool loop_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id old
         !statement_is_race_free(core, inner, lanes, loop.c, old_loop.c, depth - 1))
         return false;
     if (loop.k != old_loop.k &&
-        (loop.a != lanes.variable || !loop_may_overlap(core, facts, inner, lanes, id)))
+        (loop.a != lanes.variable || !loop_may_be_concurrent(core, facts, inner, lanes, id)))
         return false;
     //@ ghost loop_is_raceless(facts, inner, lanes, id, old);
     return true;

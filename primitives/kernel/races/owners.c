@@ -68,7 +68,11 @@ Id entry_of(const Arena *arena, Id list, Id subject)
     return node_fields(arena, node.a).a == subject ? node.a : entry_of(arena, node.b, subject);
 }
 
-bool list_holds(const Arena *arena, Id list, Id item)
+/*@ requires Models(arena);
+    decreases list;
+    assigns \nothing;
+    ensures holds: \result <==> Lists(list, item); */
+static bool list_holds(const Arena *arena, Id list, Id item)
 {
     Node node = node_fields(arena, list);
     return node.op == OP_CONS &&
@@ -123,7 +127,7 @@ bool access_is_allowed(Core core, Facts facts, Lanes lanes, Id buffer, Id indice
     Id id = entry_of(core.arena, lanes.owners, buffer);
     Node entry = node_fields(core.arena, id);
     if (id != NIL)
-        return indices_number(core.arena, indices, entry.k) &&
+        return list_has_length(core.arena, indices, entry.k) &&
                key_is(core, facts, entry.b, entry.c, indices, lanes.variable, 0, (int)entry.k);
     if (list_holds(core.arena, lanes.scratch, buffer))
         return writes || cell_is_supplied(core, facts, lanes.supplied, buffer, indices);

@@ -54,12 +54,6 @@ typedef struct {
 Id entry_of(const Arena *arena, Id list, Id subject);
 
 /*@ requires Models(arena);
-    decreases list;
-    assigns \nothing;
-    ensures holds: \result <==> Lists(list, item); */
-bool list_holds(const Arena *arena, Id list, Id item);
-
-/*@ requires Models(arena);
     assigns \nothing;
     ensures visible: \result ==> \forall integer b, x, Tuple i, Map e;
       Visible(lanes, b, i, Bind(e, variable, x)) <==> Visible(lanes, b, i, e);

@@ -78,7 +78,7 @@ static bool load_gathers(Core core, Facts facts, Id t, Id id)
     Id extents = node_fields(arena, load.a).a;
     Id limit = selector_limit(arena, t, facts.fixed);
     int rank = indices_count(arena, extents);
-    if (limit == ERR || rank < 0 || !indices_number(arena, load.b, rank))
+    if (limit == ERR || rank < 0 || !list_has_length(arena, load.b, rank))
         return false;
     /*@ loop invariant 0 <= axis <= rank;
         loop assigns axis;

@@ -50,7 +50,7 @@ static bool indices_are_inside(Core core, Facts facts, Id indices, Id extents)
 {
     const Arena *arena = core.arena;
     int rank = indices_count(arena, extents);
-    if (rank < 0 || !indices_number(arena, indices, rank))
+    if (rank < 0 || !list_has_length(arena, indices, rank))
         return false;
     /*@ loop invariant 0 <= axis <= rank;
         loop invariant \forall Map e, State s, integer j; Holds(facts, e) && 0 <= j < axis ==>

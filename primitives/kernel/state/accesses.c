@@ -84,7 +84,7 @@ bool indices_name_cell(Core core, Facts facts, Id t, Id indices)
         if (!index_is_coordinate(core, facts, t, indices, axis))
             return false;
     //@ assert \forall Map e, State s; rank >= 0 && Holds(facts, e) ==> Coordinates(t, indices, e, s);
-    if (rank < 0 || !indices_number(core.arena, indices, rank))
+    if (rank < 0 || !list_has_length(core.arena, indices, rank))
         return false;
     //@ ghost coordinates_name_cell(t, indices);
     return true;
@@ -120,7 +120,7 @@ Facts facts_at_access(Core core, Facts facts, Id t, Id indices)
         loop variant rank - axis; */
     for (int axis = 0; axis < rank; axis++)
         more = facts_on_axis(core, more, t, indices, axis);
-    if (rank < 0 || !indices_number(core.arena, indices, rank))
+    if (rank < 0 || !list_has_length(core.arena, indices, rank))
         return facts;
     //@ ghost cell_has_coordinates(t, indices);
     return more;

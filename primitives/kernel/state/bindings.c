@@ -57,7 +57,7 @@ int indices_count(const Arena *arena, Id list)
         loop variant MAX_AXES - count; */
     for (Id rest = list; rest != NIL && count < MAX_AXES; count++)
         rest = node_fields(arena, rest).b;
-    return indices_number(arena, list, count) ? count : -1;
+    return list_has_length(arena, list, count) ? count : -1;
 }
 
 /*@ ghost

@@ -116,7 +116,7 @@ static bool region_holds_access(Core core, Facts facts, Id region, Id buffer, Id
     Id ranges = node_fields(arena, region).b;
     Id extents = node_fields(arena, buffer).a;
     int rank = indices_count(arena, extents);
-    if (region == NIL || rank < 0 || !indices_number(arena, indices, rank))
+    if (region == NIL || rank < 0 || !list_has_length(arena, indices, rank))
         return false;
     /*@ loop invariant 0 <= axis <= rank;
         loop invariant \forall integer j; 0 <= j < axis ==>

@@ -15,6 +15,9 @@
 */
 
 /*@ ghost
+/@ assigns \nothing;
+   ensures \forall State s, u, w, integer b, Tuple index;
+     Kept(b, index, s, u) && Kept(b, index, u, w) ==> Kept(b, index, s, w); @/
 void keeping_composes(void)
 {
 }

@@ -19,11 +19,6 @@
 */
 
 /*@ ghost
-/@ assigns \nothing;
-   ensures \forall State s, u, w, integer b, Tuple index;
-     Kept(b, index, s, u) && Kept(b, index, u, w) ==> Kept(b, index, s, w); @/
-void keeping_composes(void);
-
 /@ requires Means(i) && OpOf(i) == OP_STORE;
    assigns \nothing;
    ensures \forall Map e, integer b, Tuple index;

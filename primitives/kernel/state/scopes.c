@@ -10,7 +10,7 @@ bool node_is_buffer(const Arena *arena, Id id)
     for (Id rest = node.a; rest != NIL && rank < MAX_AXES; rest = node_fields(arena, rest).b)
         rank++;
     //@ ghost allocation_reshapes();
-    return node.op == OP_BUFFER && indices_number(arena, node.a, rank);
+    return node.op == OP_BUFFER && list_has_length(arena, node.a, rank);
 }
 
 /*@ ghost

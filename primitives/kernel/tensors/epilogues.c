@@ -85,7 +85,7 @@ void twins_stay_abreast(Id t, Id u)
 }
 
 /@ requires One(t) == Other(t) && b == A(One(t)) && \forall integer k; Unwinds(t, facts.fixed, k);
-   requires Leaves(t, facts.fixed, Clock(t)) && ValueLacks(read, Clock(t));
+   requires VisitLacks(t, facts.fixed, Clock(t)) && ValueLacks(read, Clock(t));
    requires Replaces(C(One(t)), last, D(One(t)), read);
    requires \forall Map e; Holds(facts, e) ==>
      Int(n, e) >= 0 && Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;

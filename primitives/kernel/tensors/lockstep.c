@@ -141,7 +141,7 @@ void steps_level(Facts facts, Couple c)
 }
 
 /@ requires Follows(facts, c.t, c.own) && Follows(facts, c.u, c.source) && c.own.clock != c.source.clock;
-   requires Leaves(c.t, facts.fixed, c.source.clock) && Leaves(c.u, facts.fixed, c.own.clock);
+   requires VisitLacks(c.t, facts.fixed, c.source.clock) && VisitLacks(c.u, facts.fixed, c.own.clock);
    requires TickLacks(c.own.clock, c.own.guard, c.source.clock);
    requires TickLacks(c.source.clock, c.source.guard, c.own.clock) && Maps(facts, c.own, c.source, c.forth);
    assigns \nothing;
@@ -257,8 +257,8 @@ static bool steps_match(Core core, Facts facts, Couple c)
 {
     const Arena *arena = core.arena;
     Facts paired = facts_at_pair(core, facts, c.own, c.source, c.forth);
-    if (c.own.clock == c.source.clock || !variable_leaves(arena, c.t, facts.fixed, c.source.clock) ||
-        !variable_leaves(arena, c.u, facts.fixed, c.own.clock) ||
+    if (c.own.clock == c.source.clock || !visit_lacks(arena, c.t, facts.fixed, c.source.clock) ||
+        !visit_lacks(arena, c.u, facts.fixed, c.own.clock) ||
         !tick_lacks(arena, c.own.clock, c.own.guard, c.source.clock) ||
         !tick_lacks(arena, c.source.clock, c.source.guard, c.own.clock) ||
         !next_values_match(core, paired, c.t, c.u))

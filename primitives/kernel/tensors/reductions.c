@@ -25,7 +25,7 @@ void term_accrues(Facts facts, Id t, Id b, Series s)
          Get(Primed(t, index, n, f), D(Member(t, b))) == Version(t, b, index, n); @/
 }
 
-/@ requires StepsOf(s.steps, t) && Leaves(t, facts.fixed, Clock(t)) && Unwinds(t, facts.fixed, n);
+/@ requires StepsOf(s.steps, t) && VisitLacks(t, facts.fixed, Clock(t)) && Unwinds(t, facts.fixed, n);
    requires Accrues(facts, t, b, s) && Summed(facts, t, b, s, n) && n >= 0;
    assigns \nothing;
    ensures Summed(facts, t, b, s, n + 1); @/

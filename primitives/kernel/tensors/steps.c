@@ -13,7 +13,10 @@ bool tick_lacks(const Arena *arena, Id clock, Id id, Id variable)
     return variable != clock && value_lacks(arena, id, variable, SCAN_DEPTH);
 }
 
-bool steps_lack(const Arena *arena, Steps steps, Id variable)
+/*@ requires Models(arena);
+    assigns \nothing;
+    ensures lacks: \result ==> StepsLack(steps, variable); */
+static bool steps_lack(const Arena *arena, Steps steps, Id variable)
 {
     return variable != steps.clock && value_lacks(arena, steps.count, variable, SCAN_DEPTH) &&
            tick_lacks(arena, steps.clock, steps.guard, variable) &&

@@ -69,11 +69,6 @@ bool steps_are_counted(Core core, Facts facts, Id count);
     ensures lacks: \result ==> TickLacks(clock, id, variable); */
 bool tick_lacks(const Arena *arena, Id clock, Id id, Id variable);
 
-/*@ requires Models(arena);
-    assigns \nothing;
-    ensures lacks: \result ==> StepsLack(steps, variable); */
-bool steps_lack(const Arena *arena, Steps steps, Id variable);
-
 /*@ requires Models(core.arena);
     requires Usable(facts);
     assigns \nothing;

@@ -59,7 +59,7 @@ Facts facts_in_definition(Core core, Facts facts, Id t, Id indices)
     Definition d = definition_read(core.arena, t);
     Facts none = facts;
     none.count = -1;
-    if (d.rank < 0 || !indices_number(core.arena, indices, d.rank))
+    if (d.rank < 0 || !list_has_length(core.arena, indices, d.rank))
         return none;
     Facts inner = facts;
     /*@ loop invariant 0 <= axis <= d.rank && Usable(inner) && Passing(inner, facts, t, indices, axis);

@@ -6,7 +6,7 @@ bool value_is_tensor(const Arena *arena, Id id)
     return read.op == OP_TENSOR && read.c != NIL && definition_describes(arena, read.c, read.a);
 }
 
-bool variable_leaves(const Arena *arena, Id t, Id fixed, Id variable)
+bool visit_lacks(const Arena *arena, Id t, Id fixed, Id variable)
 {
     /*@ assert variable >= fixed ==> \forall Map e, integer x;
           Based(fixed, e) ==> Based(fixed, Bind(e, variable, x)); */
@@ -26,7 +26,7 @@ bool value_is_unprimed(const Arena *arena, Id t, Id id)
 */
 
 /*@ ghost
-/@ requires Advances(t, fixed) && Leaves(t, fixed, D(One(t))) && Leaves(t, fixed, D(Other(t)));
+/@ requires Advances(t, fixed) && VisitLacks(t, fixed, D(One(t))) && VisitLacks(t, fixed, D(Other(t)));
    requires D(One(t)) != Clock(t) && D(Other(t)) != Clock(t);
    requires D(One(t)) != D(Other(t)) || A(One(t)) == A(Other(t));
    assigns \nothing;
@@ -67,8 +67,8 @@ static bool definition_unwinds(const Arena *arena, Id t, Id fixed)
 {
     Definition d = definition_read(arena, t);
     if (d.rank < 0 || d.one.d == d.clock || d.other.d == d.clock ||
-        (d.one.d == d.other.d && d.one.a != d.other.a) || !variable_leaves(arena, t, fixed, d.one.d) ||
-        !variable_leaves(arena, t, fixed, d.other.d) || !definition_guards(arena, t, fixed) ||
+        (d.one.d == d.other.d && d.one.a != d.other.a) || !visit_lacks(arena, t, fixed, d.one.d) ||
+        !visit_lacks(arena, t, fixed, d.other.d) || !definition_guards(arena, t, fixed) ||
         !definition_advances(arena, t, fixed))
         return false;
     //@ ghost values_prime(t, fixed);
@@ -83,6 +83,6 @@ Steps definition_steps(Core core, Facts facts, Id t, Id origin)
     Definition d = definition_read(arena, t);
     bool follows = d.rank >= 0 && definition_starts(arena, t, facts.fixed) &&
                    definition_ends(arena, t, facts.fixed) && definition_unwinds(arena, t, facts.fixed) &&
-                   variable_leaves(arena, t, facts.fixed, d.clock) && steps_are_counted(core, facts, d.count);
+                   visit_lacks(arena, t, facts.fixed, d.clock) && steps_are_counted(core, facts, d.count);
     return (Steps){follows ? d.clock : ERR, origin, d.count, d.guard, NIL, NIL};
 }

@@ -4,7 +4,7 @@
 #include "primitives/kernel/tensors/steps.h"
 
 /*@ predicate Visits(integer t, integer fixed, Tuple index, Map e) = Based(fixed, e) && At(t, index, e);
-    predicate Leaves(integer t, integer fixed, integer v) = \forall Map e, Tuple index, integer x;
+    predicate VisitLacks(integer t, integer fixed, integer v) = \forall Map e, Tuple index, integer x;
       Visits(t, fixed, index, e) ==> Visits(t, fixed, index, Bind(e, v, x));
 
     // Binds the variables for the values so far to what they are after n steps.
@@ -23,7 +23,7 @@
       (D(One(t)) != D(Other(t)) || A(One(t)) == A(Other(t)));
     predicate Follows(Facts facts, integer t, Steps s) =
       StepsOf(s, t) && Counted(facts, s.count) && Starts(t, facts.fixed) && Ends(t, facts.fixed) &&
-      Leaves(t, facts.fixed, Clock(t)) && \forall integer n; Unwinds(t, facts.fixed, n);
+      VisitLacks(t, facts.fixed, Clock(t)) && \forall integer n; Unwinds(t, facts.fixed, n);
 
     predicate Skip(integer t, Tuple i, integer n) =
       Version(t, A(One(t)), i, n + 1) == Version(t, A(One(t)), i, n) &&
@@ -42,8 +42,8 @@ bool value_is_tensor(const Arena *arena, Id id);
 
 /*@ requires Models(arena);
     assigns \nothing;
-    ensures leaves: \result ==> Leaves(t, fixed, variable); */
-bool variable_leaves(const Arena *arena, Id t, Id fixed, Id variable);
+    ensures lacks: \result ==> VisitLacks(t, fixed, variable); */
+bool visit_lacks(const Arena *arena, Id t, Id fixed, Id variable);
 
 /* Whether the expression mentions none of t's values so far. */
 /*@ requires Models(arena);
