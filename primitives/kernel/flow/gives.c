@@ -92,7 +92,7 @@ static bool value_is_stateless(const Arena *arena, Id id)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_SEQUENCE;
+    requires kind: OpOf(id) == OP_SEQUENCE;
     assigns \nothing;
     ensures hits: \result ==> Hits(facts, view, aim, id); */
 static bool pair_hits(Core core, Facts facts, View view, Aim aim, Id id)

@@ -97,7 +97,7 @@ static bool indices_denote(Core core, Facts facts, View view, Id i, Id j, int de
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_LOAD && OpOf(j) == OP_VAR;
+    requires kind: OpOf(i) == OP_LOAD && OpOf(j) == OP_VAR;
     assigns \nothing;
     ensures denotes: \result ==> \forall boolean checked; Denotes(facts, view, checked, i, j); */
 static bool load_is_carried(Core core, Facts facts, View view, Id i, Id j)
@@ -128,7 +128,7 @@ void covered_load_denotes(Facts facts, View view, Id i, Id j)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_LOAD;
+    requires kind: OpOf(i) == OP_LOAD;
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> \forall boolean checked; Denotes(facts, view, checked, i, j); */
@@ -149,7 +149,7 @@ static bool load_denotes(Core core, Facts facts, View view, Id i, Id j, int dept
 /* The load is of j's field d, which unfolds to j. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_LOAD;
+    requires kind: OpOf(i) == OP_LOAD;
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> \forall boolean checked; Denotes(facts, view, checked, i, j); */
@@ -169,7 +169,7 @@ static bool copy_denotes(Core core, Facts facts, View view, Id i, Id j, int dept
 /* A let's value is data. In an index, where overflow faults, only a load is sure to be the same. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_VAR;
+    requires kind: OpOf(i) == OP_VAR;
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> Denotes(facts, view, checked != 0, i, j); */
@@ -186,7 +186,7 @@ static bool variable_denotes(Core core, Facts facts, View view, bool checked, Id
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_LET;
+    requires kind: OpOf(i) == OP_LET;
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> Denotes(facts, view, \false, i, j); */
@@ -211,7 +211,7 @@ static bool let_denotes(Core core, Facts facts, View view, Id i, Id j, int depth
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires form == FORM_TRUE || form == FORM_FALSE;
+    requires side: form == FORM_TRUE || form == FORM_FALSE;
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> SideDenotes(facts, view, checked != 0, condition, form, i, j); */
@@ -237,7 +237,7 @@ void sides_denote(Facts facts, View view, Id i, Id j)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_IF_THEN_ELSE && OpOf(j) == OP_IF_THEN_ELSE;
+    requires kind: OpOf(i) == OP_IF_THEN_ELSE && OpOf(j) == OP_IF_THEN_ELSE;
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> Denotes(facts, view, checked != 0, i, j); */
@@ -268,7 +268,7 @@ void operands_denote(Facts facts, View view, Id i, Id j)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OpOf(j) && TypeOf(i) == TypeOf(j) && K(i) == K(j);
+    requires kind: OpOf(i) == OpOf(j) && TypeOf(i) == TypeOf(j) && K(i) == K(j);
     decreases depth;
     assigns \nothing;
     ensures denotes: \result ==> Denotes(facts, view, checked != 0, i, j); */

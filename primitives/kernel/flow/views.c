@@ -21,7 +21,7 @@ static bool carried_lacks(const Arena *arena, Id own, Id variable)
 }
 
 /*@ requires Models(arena);
-    requires 0 <= lets.count <= MAX_LETS;
+    requires counted: 0 <= lets.count <= MAX_LETS;
     assigns \nothing;
     ensures lacks: \result ==> \forall Map e, State s, integer x;
       AllAssigned(lets, e, s) ==> AllAssigned(lets, Bind(e, variable, x), s); */
@@ -40,7 +40,7 @@ static bool lets_lack(const Arena *arena, Lets lets, Id variable)
     return true;
 }
 
-/*@ requires 0 <= lets.count < MAX_LETS;
+/*@ requires room: 0 <= lets.count < MAX_LETS;
     assigns \nothing;
     ensures more: \forall Map e, State s;
       AllAssigned(lets, e, s) && Assigned(let, e, s) ==> AllAssigned(\result, e, s); */

@@ -13,7 +13,7 @@
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires form == FORM_TRUE || form == FORM_FALSE;
+    requires side: form == FORM_TRUE || form == FORM_FALSE;
     assigns \nothing;
     ensures usable: Usable(\result);
     ensures holds: InBranch(\result, facts, condition, form); */

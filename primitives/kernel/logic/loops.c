@@ -54,7 +54,7 @@ void iterations_are_idle(Facts facts, Facts inner, Id loop)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_FOR;
+    requires kind: OpOf(id) == OP_FOR;
     decreases depth;
     assigns \nothing;
     ensures idle: \result ==> Idle(facts, id); */

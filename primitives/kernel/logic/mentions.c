@@ -8,7 +8,8 @@ bool indices_mention_only(const Arena *arena, Id id, Names names, int depth)
             indices_mention_only(arena, node.b, names, depth - 1));
 }
 
-/*@ requires Models(arena) && OpOf(id) == OP_TENSOR;
+/*@ requires Models(arena);
+    requires kind: OpOf(id) == OP_TENSOR;
     decreases depth;
     assigns \nothing;
     ensures only: \result ==> Mentions(id, names); */
@@ -17,7 +18,8 @@ static bool read_mentions_only(const Arena *arena, Id id, Names names, int depth
     return depth > 0 && indices_mention_only(arena, node_read(arena, id).b, names, depth - 1);
 }
 
-/*@ requires Models(arena) && OpOf(id) > OP_LOAD && OpOf(id) != OP_LET && OpOf(id) != OP_TENSOR;
+/*@ requires Models(arena);
+    requires kind: OpOf(id) > OP_LOAD && OpOf(id) != OP_LET && OpOf(id) != OP_TENSOR;
     decreases depth;
     assigns \nothing;
     ensures only: \result ==> Mentions(id, names); */

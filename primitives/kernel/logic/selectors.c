@@ -13,7 +13,7 @@ enum { MAX_SELECTIONS = 8 };
 */
 
 /*@ requires Models(arena);
-    requires 0 <= value;
+    requires natural: 0 <= value;
     assigns \nothing;
     ensures constant: \result ==> Constant(id, value); */
 static bool node_is_integer(const Arena *arena, Id id, int value)
@@ -23,7 +23,7 @@ static bool node_is_integer(const Arena *arena, Id id, int value)
 }
 
 /*@ requires Models(arena);
-    requires op == OP_LT || op == OP_GE;
+    requires order: op == OP_LT || op == OP_GE;
     assigns \nothing;
     ensures compares: \result ==> A(id) == x && Compares(id, op); */
 static bool node_compares(const Arena *arena, Id id, int op, Id x)

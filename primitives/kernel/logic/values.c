@@ -11,7 +11,7 @@ static bool scalars_match(Core core, Facts facts, Id i, Id j)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OpOf(j) && TypeOf(i) == TypeOf(j) && K(i) == K(j);
+    requires kind: OpOf(i) == OpOf(j) && TypeOf(i) == TypeOf(j) && K(i) == K(j);
     decreases depth;
     assigns \nothing;
     ensures same: \result ==> SameValue(facts, i, j); */
@@ -33,7 +33,7 @@ static bool operands_match(Core core, Facts facts, Id i, Id j, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_LET && OpOf(j) == OP_LET;
+    requires kind: OpOf(i) == OP_LET && OpOf(j) == OP_LET;
     decreases depth;
     assigns \nothing;
     ensures same: \result ==> SameValue(facts, i, j); */

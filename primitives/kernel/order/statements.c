@@ -47,8 +47,8 @@ static bool bounds_match(Core core, Facts facts, Id i, Id j)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OP_FOR;
-    requires OpOf(j) == OP_FOR;
+    requires kind: OpOf(i) == OP_FOR;
+    requires kind: OpOf(j) == OP_FOR;
     decreases depth;
     assigns \nothing;
     ensures same: \result ==> Same(facts, i, j); */
@@ -179,7 +179,7 @@ static bool sequences_match(Core core, Facts facts, Tiles tiling, Id i, Id j, in
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(i) == OpOf(j);
+    requires kind: OpOf(i) == OpOf(j);
     decreases depth;
     assigns \nothing;
     ensures same: \result ==> Same(facts, i, j); */

@@ -106,7 +106,7 @@ static Facts facts_in_iterators(Core core, Facts facts, Id list)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BLOCK && OpOf(old) == OP_BLOCK && OlderParts(id);
+    requires kind: OpOf(id) == OP_BLOCK && OpOf(old) == OP_BLOCK && OlderParts(id);
     decreases depth;
     assigns \nothing;
     ensures race_free: \result ==> Raceless(facts, lanes, id, old); */
@@ -124,7 +124,7 @@ static bool block_is_race_free(Core core, Facts facts, Lanes lanes, Id id, Id ol
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_FOR && OpOf(old) == OP_FOR && OlderParts(id);
+    requires kind: OpOf(id) == OP_FOR && OpOf(old) == OP_FOR && OlderParts(id);
     decreases depth;
     assigns \nothing;
     ensures race_free: \result ==> Raceless(facts, lanes, id, old); */
@@ -155,7 +155,7 @@ void bind_is_raceless(Facts facts, Facts inner, Lanes l, Id i, Id old)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BIND && OpOf(old) == OP_BIND && OlderParts(id);
+    requires kind: OpOf(id) == OP_BIND && OpOf(old) == OP_BIND && OlderParts(id);
     decreases depth;
     assigns \nothing;
     ensures race_free: \result ==> Raceless(facts, lanes, id, old); */

@@ -149,7 +149,7 @@ static bool parts_are_confined(Core core, Facts facts, Lanes lanes, Id first, Id
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(list) != OP_CONS;
+    requires kind: OpOf(list) != OP_CONS;
     decreases depth;
     assigns \nothing;
     ensures confined: \result ==> EntryConfined(facts, lanes, list, id); */
@@ -188,7 +188,7 @@ static bool entry_is_confined(Core core, Facts facts, Lanes lanes, Id list, Id s
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BLOCK;
+    requires kind: OpOf(id) == OP_BLOCK;
     decreases depth;
     assigns \nothing;
     ensures confined: \result ==> Confined(facts, lanes, id); */
@@ -202,7 +202,7 @@ static bool block_is_confined(Core core, Facts facts, Lanes lanes, Id id, int de
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BIND;
+    requires kind: OpOf(id) == OP_BIND;
     decreases depth;
     assigns \nothing;
     ensures confined: \result ==> Confined(facts, lanes, id); */
@@ -216,7 +216,7 @@ static bool bind_is_confined(Core core, Facts facts, Lanes lanes, Id id, int dep
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_IF;
+    requires kind: OpOf(id) == OP_IF;
     decreases depth;
     assigns \nothing;
     ensures confined: \result ==> Confined(facts, lanes, id); */
@@ -244,7 +244,7 @@ static bool list_is_just(const Arena *arena, Id list, Id buffer)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_ALLOCATE;
+    requires kind: OpOf(id) == OP_ALLOCATE;
     decreases depth;
     assigns \nothing;
     ensures confined: \result ==> Confined(facts, lanes, id); */

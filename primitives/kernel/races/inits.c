@@ -57,7 +57,7 @@ void iterations_skip_init(Facts facts, Facts inner, Id i)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) != OP_FOR && OlderParts(id);
+    requires kind: OpOf(id) != OP_FOR && OlderParts(id);
     assigns \nothing;
     ensures skips: \result ==> NestSkips(facts, id); */
 static bool block_skips_init(Core core, Facts facts, Id id)

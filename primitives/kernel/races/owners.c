@@ -82,7 +82,7 @@ static bool list_holds(const Arena *arena, Id list, Id item)
 /* Whether the cell's owner is this iteration. The names are bound to the indices one by one, from axis n. */
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires 0 <= n <= rank && Listed(indices, rank);
+    requires axis: 0 <= n <= rank && Listed(indices, rank);
     decreases rank - n;
     assigns \nothing;
     ensures key: \result ==> \forall Map e, State s; Holds(facts, e) && Numeric(Indices(indices, e, s)) ==>

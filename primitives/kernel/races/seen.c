@@ -34,7 +34,7 @@ static bool load_is_seen(Core core, Facts facts, Lanes lanes, Id buffer, Id indi
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_LET;
+    requires kind: OpOf(id) == OP_LET;
     decreases depth;
     assigns \nothing;
     ensures sees: \result ==> Sees(facts, lanes, id); */

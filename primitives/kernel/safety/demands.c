@@ -218,7 +218,7 @@ static bool loop_visits(Core core, Facts facts, Quest quest, Id id, Id key, int 
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_FOR;
+    requires kind: OpOf(id) == OP_FOR;
     decreases depth;
     assigns \nothing;
     ensures demands: \result ==> Demands(facts, quest.t, id); */
@@ -236,7 +236,7 @@ static bool loop_demands(Core core, Facts facts, Quest quest, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_SEQUENCE;
+    requires kind: OpOf(id) == OP_SEQUENCE;
     decreases depth;
     assigns \nothing;
     ensures demands: \result ==> Demands(facts, quest.t, id); */
@@ -257,7 +257,7 @@ static bool sequence_demands(Core core, Facts facts, Quest quest, Id id, int dep
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BLOCK;
+    requires kind: OpOf(id) == OP_BLOCK;
     decreases depth;
     assigns \nothing;
     ensures demands: \result ==> Demands(facts, quest.t, id); */

@@ -68,7 +68,7 @@ void axis_bounds_cell(Facts facts, Id t, Id table, Id indices, int rank, int axi
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_LOAD;
+    requires kind: OpOf(id) == OP_LOAD;
     assigns \nothing;
     ensures gathers: \result ==> Gathers(facts, t, id); */
 static bool load_gathers(Core core, Facts facts, Id t, Id id)

@@ -235,7 +235,7 @@ static Id condition_as_number(Core core, Footing footing, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_IF_THEN_ELSE;
+    requires kind: OpOf(id) == OP_IF_THEN_ELSE;
     decreases depth;
     assigns \nothing;
     ensures harmless: \result ==> Harmless(footing, id); */
@@ -254,7 +254,7 @@ static bool choice_is_harmless(Core core, Footing footing, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_LET;
+    requires kind: OpOf(id) == OP_LET;
     decreases depth;
     assigns \nothing;
     ensures harmless: \result ==> Harmless(footing, id); */

@@ -24,7 +24,7 @@ typedef struct {
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires form == FORM_TRUE || form == FORM_FALSE;
+    requires side: form == FORM_TRUE || form == FORM_FALSE;
     assigns \nothing;
     ensures usable: Usable(\result.facts);
     ensures on: \forall Map e, State s;

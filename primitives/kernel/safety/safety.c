@@ -59,7 +59,7 @@ static bool statement_is_safe(Core core, Footing footing, Id id, int depth);
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_STORE;
+    requires kind: OpOf(id) == OP_STORE;
     assigns \nothing;
     ensures safe: \result ==> Safe(footing, id); */
 static bool store_is_safe(Core core, Footing footing, Id id, int depth)
@@ -100,7 +100,7 @@ static bool sequence_is_safe(Core core, Footing footing, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_IF;
+    requires kind: OpOf(id) == OP_IF;
     decreases depth;
     assigns \nothing;
     ensures safe: \result ==> Safe(footing, id); */
@@ -114,7 +114,7 @@ static bool branch_is_safe(Core core, Footing footing, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_BIND;
+    requires kind: OpOf(id) == OP_BIND;
     decreases depth;
     assigns \nothing;
     ensures safe: \result ==> Safe(footing, id); */
@@ -128,7 +128,7 @@ static bool let_is_safe(Core core, Footing footing, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_ALLOCATE;
+    requires kind: OpOf(id) == OP_ALLOCATE;
     decreases depth;
     assigns \nothing;
     ensures safe: \result ==> Safe(footing, id); */
@@ -198,7 +198,7 @@ static bool body_is_safe(Core core, Footing footing, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_FOR;
+    requires kind: OpOf(id) == OP_FOR;
     decreases depth;
     assigns \nothing;
     ensures safe: \result ==> Safe(footing, id); */
@@ -270,7 +270,7 @@ static bool entry_is_safe(Core core, Footing footing, Id list, Id stage, int dep
 
 /*@ requires Models(core.arena);
     requires Usable(footing.facts);
-    requires OpOf(id) == OP_BLOCK;
+    requires kind: OpOf(id) == OP_BLOCK;
     decreases depth;
     assigns \nothing;
     ensures safe: \result ==> Safe(footing, id); */

@@ -151,7 +151,7 @@ static bool access_is_boxed(Core core, Facts facts, Footprint footprint, Id id)
 #define CONTAINS(kind) \
     requires Models(core.arena); \
     requires Usable(facts) && (footprint.op == OP_LOAD || footprint.op == OP_STORE); \
-    requires 0 < id && A(id) < id && B(id) < id && C(id) < id && D(id) < id && (kind); \
+    requires older: 0 < id && A(id) < id && B(id) < id && C(id) < id && D(id) < id && (kind); \
     decreases depth; \
     assigns \nothing; \
     ensures contains: \result ==> Contains(facts, footprint, id)

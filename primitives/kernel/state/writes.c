@@ -37,7 +37,7 @@ static bool watch_lacks(const Arena *arena, Watch watch, Id variable)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_STORE;
+    requires kind: OpOf(id) == OP_STORE;
     assigns \nothing;
     ensures respects: \result ==> Respects(facts, watch, id); */
 static bool store_respects(Core core, Facts facts, Watch watch, Id id)
@@ -80,7 +80,7 @@ static bool sequence_respects(Core core, Facts facts, Watch watch, Id id, int de
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(list) != OP_CONS;
+    requires kind: OpOf(list) != OP_CONS;
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> EntryRespects(facts, watch, list, stage); */
@@ -116,7 +116,7 @@ static bool entry_respects(Core core, Facts facts, Watch watch, Id list, Id stag
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BLOCK;
+    requires kind: OpOf(id) == OP_BLOCK;
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> Respects(facts, watch, id); */
@@ -131,7 +131,7 @@ static bool block_respects(Core core, Facts facts, Watch watch, Id id, int depth
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_IF;
+    requires kind: OpOf(id) == OP_IF;
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> Respects(facts, watch, id); */
@@ -148,7 +148,7 @@ static bool branches_respect(Core core, Facts facts, Watch watch, Id id, int dep
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_BIND;
+    requires kind: OpOf(id) == OP_BIND;
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> Respects(facts, watch, id); */
@@ -162,7 +162,7 @@ static bool let_respects(Core core, Facts facts, Watch watch, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_FOR;
+    requires kind: OpOf(id) == OP_FOR;
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> Respects(facts, watch, id); */
@@ -176,7 +176,7 @@ static bool loop_respects(Core core, Facts facts, Watch watch, Id id, int depth)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(id) == OP_ALLOCATE;
+    requires kind: OpOf(id) == OP_ALLOCATE;
     decreases depth;
     assigns \nothing;
     ensures respects: \result ==> Respects(facts, watch, id); */

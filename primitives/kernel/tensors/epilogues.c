@@ -145,7 +145,7 @@ static bool definition_precedes(Core core, Facts facts, Id u, Id t)
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires \forall Map e; Holds(facts, e) ==>
+    requires live: \forall Map e; Holds(facts, e) ==>
       Int(n, e) >= 0 && Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;
     assigns \nothing;
     ensures closes: \result ==> Closes(facts, t, buffer, n, g.read, g.last); */
@@ -165,7 +165,7 @@ static bool step_closes(Core core, Facts facts, Id t, Id buffer, Epilogue g) /*@
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires \forall Map e; Holds(facts, e) ==> Number(Int(n, e));
+    requires number: \forall Map e; Holds(facts, e) ==> Number(Int(n, e));
     assigns \nothing;
     ensures live: \result ==> \forall Map e; Holds(facts, e) ==>
       Int(A(C(t)), Bind(e, Clock(t), Int(n, e))) != 0;

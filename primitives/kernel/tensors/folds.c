@@ -173,7 +173,7 @@ static bool member_is_biased(Core core, Facts facts, Task task, Id read, int op,
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires (A(sum) == read && B(sum) == bias) || (A(sum) == bias && B(sum) == read);
+    requires operands: (A(sum) == read && B(sum) == bias) || (A(sum) == bias && B(sum) == read);
     assigns \nothing;
     ensures gives: \result ==> Gives(facts, task.own, task.buffer, sum); */
 static bool member_gives_sum(Core core, Facts facts, Task task, Id sum, Id read, Id bias)

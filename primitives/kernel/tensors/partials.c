@@ -107,7 +107,8 @@ void part_mirrors(Series own, Series source, Id key, Series part)
 */
 
 /*@ requires Models(arena);
-    requires source.steps.left == source.steps.right && Narrowed(part, source, key, own.steps.clock);
+    requires narrowed: source.steps.left == source.steps.right &&
+      Narrowed(part, source, key, own.steps.clock);
     assigns \nothing;
     ensures mirrored: \result ==> Mirrored(own, source, key, part); */
 static bool part_is_mirrored(const Arena *arena, Series own, Series source, Id key) /*@ ghost (Series part) */

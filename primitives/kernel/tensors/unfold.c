@@ -192,7 +192,7 @@ static bool branch_matches(Core core, Facts facts, Side one, Side other, int dep
 
 /*@ requires Models(core.arena);
     requires Usable(facts);
-    requires OpOf(one.id) == OP_IF_THEN_ELSE;
+    requires kind: OpOf(one.id) == OP_IF_THEN_ELSE;
     decreases depth;
     assigns \nothing;
     ensures equal: \result ==> Equal(facts, one, other); */
