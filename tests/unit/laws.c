@@ -1,4 +1,4 @@
-/* The laws that spec/meaning/laws.h assumes, on the interpreter's operators and seeded operands. */
+/* The laws that spec/meaning/ assumes, on the interpreter's operators and seeded operands. */
 #include "spec/meaning/laws.h"
 
 #include "interp/operators.h"
@@ -236,6 +236,52 @@ static void integer_results_stay_in_their_type(void **state)
     }
 }
 
+/* Whether the operator did not fault, and was undefined wherever an operand was. */
+static bool is_total_and_strict(World *world, Operation operation, int arity)
+{
+    enum { FEW_ROUNDS = 40 };
+    for (int round = 0; round < FEW_ROUNDS; round++) {
+        Value operands[] = {value_integer(1), value_integer(1), value_integer(1)};
+        bool defined = true;
+        for (int i = 0; i < arity; i++) {
+            Value value = draw_value(world, operation.operand_type);
+            /* Small, since exp and pow of a large number are past the interpreter's limits. */
+            operands[i] = value.d != 0 && operation.op == OP_MATH ? value_integer(value.m % 2) : value;
+            defined = defined && value_is_defined(value);
+        }
+        Fault fault = FAULT_NONE;
+        Value result = operation_apply(world->numbers, operation, operands, &fault);
+        if (fault != FAULT_NONE || (!defined && value_is_defined(result)))
+            return false;
+    }
+    return true;
+}
+
+/* FloatsAreTotal and the last line of Operate, in values.h. */
+static void open_operators_never_fault_and_spread_undefined(void **state)
+{
+#define MATH_ARITY(name, text, arity) arity,
+    static const int arities[] = {MATH_FUNCTIONS(MATH_ARITY)};
+#undef MATH_ARITY
+    static const Op binary[] = {OP_ADD, OP_SUB, OP_MUL, OP_DIV, OP_MOD, OP_MIN, OP_MAX,
+                                OP_EQ,  OP_NE,  OP_LT,  OP_LE,  OP_GT,  OP_GE};
+    for (Dtype type = TYPE_BOOL; type <= (Dtype)LAST_TYPE; type++) {
+        bool is_float = dtype_is_float(type);
+        for (size_t i = 0; is_float && i < sizeof binary / sizeof *binary; i++) {
+            Operation operation = {binary[i], 0, binary[i] < OP_EQ ? type : TYPE_BOOL, type};
+            assert_true(is_total_and_strict(*state, operation, 2));
+        }
+        for (Dtype target = TYPE_BOOL; target <= (Dtype)LAST_TYPE; target++)
+            if (is_float || dtype_is_float(target))
+                assert_true(is_total_and_strict(*state, (Operation){OP_CAST, 0, target, type}, 1));
+        for (MathFunction f = MATH_EXP; f <= MATH_LIKELY; f++)
+            if ((is_float || f != MATH_FABS) &&
+                !is_total_and_strict(*state, (Operation){OP_MATH, f, type, type}, arities[f]))
+                fail_msg("function %d on %s", f, dtypes[type].name);
+    }
+    assert_false(is_total_and_strict(*state, (Operation){OP_DIV, 0, TYPE_INT8, TYPE_INT8}, 2));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,7 +292,9 @@ int main(void)
         cmocka_unit_test_setup_teardown(comparisons_rank_all_values, world_make, world_free),
         cmocka_unit_test_setup_teardown(defined_values_can_be_compared, world_make, world_free),
         cmocka_unit_test_setup_teardown(literals_are_defined_up_to_infinity, world_make, world_free),
-        cmocka_unit_test_setup_teardown(integer_results_stay_in_their_type, world_make, world_free)};
+        cmocka_unit_test_setup_teardown(integer_results_stay_in_their_type, world_make, world_free),
+        cmocka_unit_test_setup_teardown(open_operators_never_fault_and_spread_undefined, world_make,
+                                        world_free)};
     cmocka_set_message_output(CM_OUTPUT_TAP);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
