@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
@@ -14,6 +15,8 @@ from tap import ROOT, done, ok
 
 PAGE = ROOT / "docs" / "soundness.md"
 MARK = "<!-- `make proofs` writes the rest of this page. -->\n"
+
+inputs_of = cache(wp.inputs_of)
 
 
 def level_of(primitive, entries):
@@ -42,12 +45,20 @@ def tables(results):
     return "\n".join(lines) + "\n"
 
 
+def home_of(function, user, results):
+    """The file that proves the contract which `user` assumes. One that only shares the name does not."""
+    declaration = re.compile(rf"^\w.* {function}\(", re.MULTILINE)
+    declaring = {path for path in inputs_of(user) if declaration.search((ROOT / path).read_text())}
+    definers = (name for name, result in results.items() if function in result.defines)
+    return next((name for name in definers if declaring and declaring <= set(inputs_of(name))), None)
+
+
 def main():
     files = wp.proved_files()
     with ThreadPoolExecutor(int(os.environ.get("JOBS", "1"))) as pool:
         results = dict(zip(files, pool.map(wp.prove, files), strict=True))
-    home = {function: name for name in reversed(files) for function in results[name].defines}
-    uses = {name: {home[f] for f in results[name].assumes if f in home} for name in files}
+    homes = {name: {f: home_of(f, name, results) for f in results[name].assumes} for name in files}
+    uses = {name: set(homes[name].values()) - {None} for name in files}
     try:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
@@ -55,7 +66,7 @@ def main():
         for name in error.args[1]:
             results[name].problems.append("it is in a cycle of files that assume each other's contracts")
     for name, result in results.items():
-        unproved = set(result.assumes) - set(home) - set(wp.TRUSTED)
+        unproved = {function for function, home in homes[name].items() if not home} - set(wp.TRUSTED)
         result.problems += [f"the contract of {function} is assumed" for function in sorted(unproved)]
         ok(not result.problems, f"{name}: {result.goals} goals", "\n".join(result.problems))
     if not any(result.problems for result in results.values()):
