@@ -3,6 +3,7 @@
 
 #include <getopt.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -55,14 +56,24 @@ static void print_help(const Command *command)
     print_option(&help_option);
 }
 
-static TirproofStatus misuse(const Command *command, const char *complaint)
+static TirproofStatus usage_remind(const Command *command)
 {
-    if (complaint)
-        fprintf(stderr, "tirproof: %s\n", complaint);
     fputs("Usage: tirproof ", stderr);
     print_synopsis(stderr, command);
     fprintf(stderr, " [OPTIONS]; see tirproof %s --help\n", command->name);
     return TIRPROOF_INVALID;
+}
+
+__attribute__((format(printf, 2, 3))) static TirproofStatus misuse(const Command *command, const char *format,
+                                                                   ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("tirproof: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    return usage_remind(command);
 }
 
 static TirproofStatus run_on_files(const Command *command, const TirproofJob *job, int count, char **names)
@@ -71,8 +82,10 @@ static TirproofStatus run_on_files(const Command *command, const TirproofJob *jo
     int wanted = 0, from_standard_input = 0;
     while (command->files[wanted])
         wanted++;
-    if (count != wanted)
-        return misuse(command, count < wanted ? "a file is missing" : "too many files");
+    if (count < wanted)
+        return misuse(command, "no %s is given", command->files[count]);
+    if (count > wanted)
+        return misuse(command, "'%s' is one argument too many", names[wanted]);
     for (int i = 0; i < count; i++) {
         files[i].name = names[i];
         from_standard_input += !strcmp(names[i], "-");
@@ -101,10 +114,10 @@ static TirproofStatus run_with_options(const Command *command, TirproofJob *job,
             continue;
         }
         if (code < FIRST_OPTION_CODE)
-            return misuse(command, NULL);
+            return usage_remind(command);
         const char *error = tirproof_job_set(job, command->options[code - FIRST_OPTION_CODE]->name, optarg);
         if (error)
-            return misuse(command, error);
+            return misuse(command, "%s", error);
     }
     return run_on_files(command, job, argc - optind, argv + optind);
 }
@@ -121,23 +134,36 @@ static TirproofStatus run(const Command *command, Output *output, int argc, char
     return status;
 }
 
+static const Command *command_named(const char *name)
+{
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (!strcmp(name, commands[i]->name))
+            return commands[i];
+    return NULL;
+}
+
 static TirproofStatus dispatch(Output *output, int argc, char **argv)
 {
     const char *word = argc > 1 ? argv[1] : "";
-    for (int i = 0; i < COMMAND_COUNT; i++)
-        if (!strcmp(word, commands[i]->name)) {
-            argv[1] = "tirproof"; /* starts getopt's complaints */
-            return run(commands[i], output, argc - 1, argv + 1);
-        }
+    const Command *command = command_named(word), *topic = argc > 2 ? command_named(argv[2]) : NULL;
+    if (command) {
+        argv[1] = "tirproof"; /* starts getopt's complaints */
+        return run(command, output, argc - 1, argv + 1);
+    }
     if (!strcmp(word, "--version")) {
         printf("tirproof %s\n", tirproof_version());
         return TIRPROOF_PASSED;
     }
     if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) {
-        print_overview(stdout);
+        if (topic)
+            print_help(topic);
+        else
+            print_overview(stdout);
         return TIRPROOF_PASSED;
     }
-    if (argc > 1)
+    if (word[0] == '-')
+        fprintf(stderr, "tirproof: a command must come before '%s'\n\n", word);
+    else if (argc > 1)
         fprintf(stderr, "tirproof: there is no command '%s'\n\n", word);
     print_overview(stderr);
     return TIRPROOF_INVALID;

@@ -134,6 +134,15 @@ static void journal_close(void *journal)
     close(((Journal *)journal)->descriptor);
 }
 
+/* As a campaign leaves it that could not start. It has no claim on the folder. */
+static bool holds_only_settings(int descriptor)
+{
+    char start[1 << 12];
+    ssize_t length = pread(descriptor, start, sizeof start, 0);
+    return length > 0 && length < (ssize_t)sizeof start &&
+           memchr(start, '\n', (size_t)length) == start + length - 1;
+}
+
 const char *journal_open(Journal *journal, const char *path, const char *settings)
 {
     Pool *pool = journal->pool;
@@ -149,7 +158,7 @@ const char *journal_open(Journal *journal, const char *path, const char *setting
             return pool_format(pool, "%s is in use by another campaign", path);
         usleep(LOCK_WAIT_MICROSECONDS);
     }
-    const char *error = journal_update(journal);
+    const char *error = holds_only_settings(journal->descriptor) ? NULL : journal_update(journal);
     if (!error && ftruncate(journal->descriptor, journal->length))
         error = trouble(pool, "write", path);
     return error || journal->length ? error

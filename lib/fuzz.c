@@ -34,8 +34,8 @@ static const char *records_save(Pool *pool, const char *folder, Records records)
 
 static const char *effort_text(Pool *pool, Effort effort, int findings)
 {
-    return pool_format(pool, "%lld programs, %lld steps, %lld accepted: %d finding%s", effort.programs,
-                       effort.steps, effort.accepted, findings, plural(findings));
+    return pool_format(pool, "%lld program%s, %lld steps, %lld accepted: %d finding%s", effort.programs,
+                       plural(effort.programs), effort.steps, effort.accepted, findings, plural(findings));
 }
 
 /* What a campaign has not tested, unless it was aimed. */

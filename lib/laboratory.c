@@ -88,6 +88,8 @@ Obstacle lab_set_up(Call *call, Lab *lab)
     const TirproofJob *job = call->job;
     if (job->against && job->kernel)
         return obstacle_invalid("--kernel is for our own primitives, so not for use with --against");
+    if (job->python && !job->against)
+        return obstacle_invalid("--python needs --against tvm");
     if (job->compiled && (!job->against || job->force))
         return obstacle_invalid(job->against ? "--compiled is not for use with --force"
                                              : "--compiled needs --against");

@@ -16,8 +16,10 @@ static Obstacle line_parse(Pool *pool, Line line, json_t **object)
         memory_exhausted();
     if (json_is_object(*object))
         return (Obstacle){0};
-    return obstacle_invalid(pool_format(pool, "line %ld is not a JSON object%s%s", line.number,
-                                        *object ? "" : ": ", *object ? "" : error.text));
+    return obstacle_invalid(
+        pool_format(pool, "line %ld is not a JSON object%s%s%s", line.number, *object ? "" : ": ",
+                    *object ? "" : error.text,
+                    line.number == 1 ? "; the file must be JSON Lines, with one record on each line" : ""));
 }
 
 /* Without bytes unless the value is a string. */

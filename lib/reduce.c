@@ -66,11 +66,13 @@ static Obstacle line_reduce(Pool *pool, Lab lab, Line line, json_t **reduced)
     const json_t *record = json_own(pool, json_loadb(line.bytes, line.length, 0, NULL));
     const char *before = json_text_at(record, "before"), *trace = json_text_at(record, "trace_py");
     if (!before || !trace)
-        return obstacle_invalid("a record to reduce is a JSON object with `before` and `trace_py`");
+        return obstacle_invalid(
+            "a record to reduce is a JSON object on one line, with `before` and `trace_py`");
     Moves moves = {0};
     NamedSizes sizes = {0};
     const char *error = moves_read(pool, trace, &moves);
-    error = error ? error : record_sizes_read(pool, json_object_get(record, "sizes"), &sizes);
+    error = error ? pool_format(pool, "in `trace_py`: %s", error)
+                  : record_sizes_read(pool, json_object_get(record, "sizes"), &sizes);
     if (error)
         return obstacle_invalid(error);
     const Snapshot *root = snapshot_start(pool, before);

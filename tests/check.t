@@ -205,6 +205,18 @@ def misuse_exits_with_two():
 
 
 @test
+def misuse_is_explained():
+    for words, advice in [
+        (["check", "a.py"], "no AFTER is given"),
+        (["check", "a.py", "b.py", "--assume", "n", "%", "4"], "'%' is one argument too many"),
+        (["--json", "check", "a.py", "b.py"], "a command must come before '--json'"),
+        (["fmt", *files("\x1b[32mdef\x1b[0m main():")], "colour code"),
+    ]:
+        assert advice in tirproof(*words).stderr, words
+    assert tirproof("help", "run").stdout == tirproof("run", "--help").stdout
+
+
+@test
 def lost_output_is_a_failure():
     reading, writing = os.pipe()
     os.close(reading)

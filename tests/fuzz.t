@@ -121,6 +121,13 @@ def another_seed_needs_another_folder():
         assert finished.returncode == 2 and "other settings" in finished.stderr
 
 
+@test
+def a_campaign_that_could_not_start_leaves_the_folder_free():
+    finished = tirproof("fuzz", "--against", "true")
+    assert finished.returncode == 2 and Path("findings/journal-1-of-1.jsonl").exists()
+    assert tirproof("fuzz", "--count", 1).stdout.startswith("1 program, ")
+
+
 ROW_SUMS = row_sums()
 
 
@@ -185,6 +192,9 @@ def misuse_is_named():
         (["fuzz", "--shard", "3/2"], "", 2, "K from 1 to N"),
         (["fuzz", "--count", "0"], "", 2, "from 1"),
         (["fuzz", "--compiled"], "", 2, "needs --against"),
+        (["fuzz", "--python", "python3"], "", 2, "needs --against tvm"),
+        (["reduce", "-"], schedule("sch.unroll("), 2, "in `trace_py`: "),
+        (["reduce", "-"], schedule("sch.unroll(loop=l1)\n" * 500), 3, "the limits are 500 instructions"),
         (["fuzz", "--merge", "nowhere"], "", 2, "holds no campaign"),
         (["fuzz", "--against", "true", "--out", "1"], "", 2, "without a greeting"),
         (["fuzz", "--against", "echo hello", "--out", "2"], "", 2, "not a greeting"),

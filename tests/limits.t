@@ -34,8 +34,8 @@ if capped("--version").returncode != 0:
 START = next(memory for memory in range(8, 1024, 2) if capped("--version", memory=memory).returncode == 0)
 
 
-def refused(name, words, stdin, cause, status=2):
-    finished = capped(*words, stdin=stdin, memory=START + 200, seconds=5)
+def refused(name, words, stdin, cause, status=2, memory=200):
+    finished = capped(*words, stdin=stdin, memory=START + memory, seconds=5)
     ok(
         finished.returncode == status and cause in finished.stdout + finished.stderr,
         name,
@@ -57,6 +57,7 @@ for name, body, cause in [
     ("bytes", "pass #" + "." * 33 * MIB, "limit of 32 MiB"),
 ]:
     refused(f"a program past the limit on {name}", ["fmt", "-"], function(body), cause)
+refused("too many tokens", ["fmt", "-"], function(f"B[0] = ({'1,' * 2**21})"), "4194304 tokens", memory=800)
 refused("an endless file", ["fmt", "/dev/zero"], "", "limit of 32 MiB")
 refused("an endless trace", ["apply", DENSE, "/dev/zero"], "", "limit of 32 MiB")
 refused(
@@ -86,6 +87,15 @@ def an_array_past_the_limit_is_not_read():
     for size, cause in (100, "bytes of data"), (2**32, "limit of 1024 MiB"):
         os.truncate("A.npy", size)
         assert cause in capped("run", "-", "--inputs", ".", stdin=SIZED, memory=START + 8).stderr
+
+
+@test
+def a_record_past_the_limit_does_not_stop_an_audit():
+    with open("records.jsonl", "w") as file:
+        file.seek(300 * MIB)
+        file.write("\n" + record(function(DOUBLE), function(TILED)))
+    first, second = capped("audit", "records.jsonl", "--jobs", 1, "--json", memory=2048).stdout.splitlines()
+    assert "limit of 256 MiB" in first and '"proved"' in second
 
 
 CUBES = 'A: T.Buffer((1,), "int32"), x: T.int64, y: T.int64, z: T.int64'
@@ -157,6 +167,13 @@ def a_full_disk_fails_the_command_and_leaves_no_torn_file():
         finished = capped("check", *files(*texts), option, "out", "--timeout", 1, file_bytes=20)
         assert finished.returncode == status and "cannot write" in finished.stdout + finished.stderr
         assert os.listdir("out") == []
+
+
+@test
+def a_full_disk_fails_a_campaign_which_then_resumes():
+    finished = capped("fuzz", "--count", 2, "--jobs", 1, file_bytes=100)
+    assert finished.returncode == 2 and "cannot write" in finished.stderr
+    assert capped("fuzz", "--count", 2, "--jobs", 1).stdout.startswith("2 programs")
 
 
 done()

@@ -64,6 +64,21 @@ for words, clean, changes, verdict in [
         ok(change(clean) != clean and found == expected, f"{verdict} with {name}", str(found))
 
 
+LINES = {name: ANY_TEXT[name] for name in ("CRLF", "a byte-order mark", "indentation", "blank lines")}
+RECORDS = (ROOT / "examples" / "clamp-every-step.jsonl").read_text() * 2
+for command in "audit", "reduce":
+    expected = [answer["verdict"] for answer in answers(command, "-", stdin=RECORDS)]
+    for name, change in LINES.items():
+        found = [answer["verdict"] for answer in answers(command, "-", stdin=change(RECORDS))]
+        ok(found == expected and len(found) == 2 and "invalid" not in found, f"{command} with {name}")
+
+
+@test
+def records_that_are_not_json_lines_are_called_that():
+    for text in json.dumps(json.loads(RECORDS.split("\n")[0]), indent=1), "[{}]", DENSE.read_text():
+        assert "must be JSON Lines" in answers("audit", "-", stdin=text)[0]["message"]
+
+
 @test
 def a_comment_need_not_be_unicode():
     Path("gbk.py").write_bytes("# 注释\n".encode("gbk") + FUSED.read_bytes())

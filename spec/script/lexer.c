@@ -119,6 +119,9 @@ static bool scan_symbol(Lexer *lexer)
     case ':':
     case ';':
     case '~': break;
+    case '\x1b':
+        return fail(lexer, here(lexer),
+                    "a terminal's colour code; save `func.script()`, not what `show()` prints");
     default:
         if (!strchr("+-*/%&|^<>=!@", c))
             return fail(lexer, here(lexer),
