@@ -2,6 +2,7 @@
 
 from ._commands import analyze, apply, audit, check, fmt, run
 from ._database import audit_database
+from ._fuzzing import fuzz, reduce
 from ._kernels import KernelChecker
 from ._options import Options
 from ._results import (
@@ -39,6 +40,8 @@ __all__ = [
     "check",
     "check_schedule",
     "fmt",
+    "fuzz",
     "record",
+    "reduce",
     "run",
 ]

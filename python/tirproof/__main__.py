@@ -1,4 +1,7 @@
-"""Runs a Python script, then checks every TVM schedule that it built."""
+"""Runs a Python script, then checks every TVM schedule that it built.
+
+With a command in place of the script, as in `python -m tirproof check A B`, it is `tirproof` itself.
+"""
 
 import argparse
 import os
@@ -6,6 +9,7 @@ import runpy
 import sys
 import traceback
 
+from . import _launcher
 from ._capture import Capture
 from ._options import validate
 from ._session import add_options, examine, failures, options_of, write_records
@@ -29,6 +33,8 @@ def _run(script: str, arguments: list[str]) -> int:
 
 
 def main() -> int:
+    if sys.argv[1:] and sys.argv[1].isalpha() and not os.path.exists(sys.argv[1]):
+        _launcher.main()
     parser = argparse.ArgumentParser(prog="python -m tirproof", description=__doc__)
     add_options(parser.add_argument, "")
     parser.add_argument("script")

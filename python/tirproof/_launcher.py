@@ -2,11 +2,12 @@
 
 import os
 import sys
+from typing import NoReturn
 
-from ._library import NATIVE
+from ._library import program_path
 
 
-def main() -> None:
+def main() -> NoReturn:
     # So that `fuzz --against tvm` finds this environment's Python, even if it is not activated.
     os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()])
-    os.execv(NATIVE / "tirproof", ["tirproof", *sys.argv[1:]])
+    os.execv(program_path(), ["tirproof", *sys.argv[1:]])

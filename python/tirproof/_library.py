@@ -59,9 +59,18 @@ class _Answer(ctypes.Structure):
 Receiver = ctypes.CFUNCTYPE(c_bool, py_object, POINTER(_Answer))
 
 
+def _library_path() -> str:
+    return os.environ.get("TIRPROOF_LIBRARY", str(NATIVE / "libtirproof.so"))
+
+
+def program_path() -> Path:
+    """The command line, which lies beside the library."""
+    return Path(_library_path()).with_name("tirproof")
+
+
 @functools.cache
 def library() -> ctypes.CDLL:
-    loaded = ctypes.CDLL(os.environ.get("TIRPROOF_LIBRARY", str(NATIVE / "libtirproof.so")))
+    loaded = ctypes.CDLL(_library_path())
     prototypes: list[tuple[Any, Any, list[Any]]] = [
         (loaded.tirproof_job_new, c_void_p, [Receiver, py_object]),
         (loaded.tirproof_job_free, None, [c_void_p]),

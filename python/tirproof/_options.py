@@ -24,7 +24,7 @@ class Options(TypedDict, total=False):
 
 
 def _one_or_more(given: Any) -> Sequence[Any]:
-    return [given] if isinstance(given, str) or callable(given) else given
+    return [given] if isinstance(given, str | PathLike) or callable(given) else given
 
 
 def _layout_settings(layout: Any) -> Iterator[tuple[str, str]]:
@@ -39,11 +39,13 @@ def _layout_settings(layout: Any) -> Iterator[tuple[str, str]]:
             yield "layout", f"{parameter}={text}"
 
 
-def settings(options: Mapping[str, Any], **own: object) -> Iterator[tuple[str, str | None]]:
-    """Of the user's `options`, and those that only one command has."""
+def settings(
+    options: Mapping[str, Any], known: type = Options, /, **own: object
+) -> Iterator[tuple[str, str | None]]:
+    """Of the user's `options`, which the TypedDict `known` lists, and those that only one command has."""
     for name in options:
-        if name not in Options.__optional_keys__:
-            raise TypeError(f"unexpected option {name!r}; there are {', '.join(Options.__annotations__)}")
+        if name not in known.__annotations__:
+            raise TypeError(f"unexpected option {name!r}; there are {', '.join(known.__annotations__)}")
     for name, value in {**options, **own}.items():
         if value is None or value is False:
             continue
@@ -51,8 +53,8 @@ def settings(options: Mapping[str, Any], **own: object) -> Iterator[tuple[str, s
             if not isinstance(value, Mapping):
                 raise TypeError(f"sizes must be a mapping, as {{'n': 5}}, not {type(value).__name__}")
             yield from (("size", f"{size}={number}") for size, number in value.items())
-        elif name == "assume":
-            yield from (("assume", str(one)) for one in _one_or_more(value))
+        elif name in ("assume", "merge"):
+            yield from ((name, str(one)) for one in _one_or_more(value))
         elif name == "layout":
             yield from _layout_settings(value)
         else:

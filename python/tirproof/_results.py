@@ -247,7 +247,7 @@ class Analysis(_Report):
 
 
 class NoResultError(RuntimeError):
-    """The outputs of a run that did not finish, or a program that was not read or not scheduled."""
+    """There is nothing to return: a run faulted, a trace was refused, a record shows no fault, and so on."""
 
 
 class NotEquivalentError(AssertionError):

@@ -120,7 +120,10 @@ def main() -> None:
     os.environ.update(TVM_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     answers = os.dup(sys.stdout.fileno())
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    import tvm
+    try:
+        import tvm
+    except ImportError as error:
+        sys.exit(str(error))
 
     parse("@T.prim_func(s_tir=True)\ndef main():\n    T.evaluate(0)\n")
     send(answers, {"protocol": 1, "name": "tvm", "version": tvm.__version__})

@@ -12,12 +12,16 @@ from pathlib import Path
 from typing import Any
 
 import tirproof
+from tvm import s_tir, te
 
-from timing import ROOT, TIRPROOF, Record, duration, row, tally
+import operators
+from timing import TIRPROOF, Record, duration, row, tally
 
 LIMIT = 2
 """Seconds for one call. An exact run of a large program is declined at once if it would take longer."""
-FUZZED_PROGRAMS = 10
+FUZZED_PROGRAMS = 5, 50
+STAGES = 1, 10
+"""Blocks, each with a step of its own, that `reduce` has to find needless."""
 
 COMMANDS: dict[str, tuple[list[str], Callable[..., Any]]] = {
     "check": (["before", "after"], tirproof.check),
@@ -61,6 +65,47 @@ def _both_ways(command: str, record: Record, folder: Path) -> tuple[float, float
     return in_shell, time.process_time() - start, json.loads(output)["verdict"]
 
 
+def _elapsed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[str, Any]:
+    """In wall time, since the processor time of an adapter that is killed is not reported."""
+    start = time.perf_counter()
+    result = work(*arguments, **options)
+    return duration(time.perf_counter() - start), result
+
+
+def _fuzz_row(count: int, folder: Path) -> str:
+    in_shell, _ = _elapsed(
+        from_shell, "fuzz", "--count", count, "--jobs", 1, "--out", folder / f"shell-{count}"
+    )
+    in_python, found = _elapsed(tirproof.fuzz, count=count, jobs=1, out=folder / f"python-{count}")
+    return row("`fuzz`", f"{count} programs", in_shell, in_python, f"{len(found)} findings")
+
+
+def _copy(source: Any, name: str) -> Any:
+    return te.compute(source.shape, lambda i, j: source[i, j], name)
+
+
+def _buried_fault(stages: int) -> Record:
+    """The README's fault, followed by needless blocks and steps."""
+    *inputs, last = operators.dense_bias_relu(6, 4, 5)
+    for stage in range(stages):
+        last = _copy(last, f"copy{stage}")
+    function = te.create_prim_func([*inputs, last])
+    schedule = s_tir.Schedule(function)
+    for stage in range(stages):
+        schedule.split(schedule.get_loops(f"copy{stage}")[0], [None, 2])
+    schedule.fuse_reduction_epilogue("C", "D")
+    return tirproof.record(function, schedule)
+
+
+def _reduce_row(stages: int, folder: Path) -> str:
+    record, path = _buried_fault(stages), folder / "record"
+    path.write_text(json.dumps(record))
+    in_shell, _ = _elapsed(from_shell, "reduce", path, "--against", "tvm", "--python", sys.executable)
+    in_python, reduced = _elapsed(tirproof.reduce, record, against="tvm")
+    size = f"{stages + 2} blocks, {len(record['steps'])} steps"
+    return row("`reduce`", size, in_shell, in_python, f"`{reduced['signature']}`")
+
+
 def rows(small: Sequence[Record], large: Sequence[Record]) -> Iterator[str]:
     yield row("Command", "Inputs", "Shell", "Python", "Answers")
     yield "|---|---|--:|--:|---|"
@@ -72,26 +117,8 @@ def rows(small: Sequence[Record], large: Sequence[Record]) -> Iterator[str]:
                 )
                 medians = (duration(statistics.median(times)) for times in (in_shell, in_python))
                 yield row(f"`{command}`", size, *medians, tally(verdicts))
-        seconds, output = from_shell(
-            "fuzz", "--count", FUZZED_PROGRAMS, "--jobs", 1, "--out", Path(folder, "findings"), "--json"
-        )
-        yield row(
-            "`fuzz`",
-            "one program",
-            duration(seconds / FUZZED_PROGRAMS),
-            "",
-            f"{len(output.splitlines())} findings",
-        )
-    seconds, output = from_shell(
-        "reduce",
-        ROOT / "examples" / "clamp-every-step.jsonl",
-        "--against",
-        "tvm",
-        "--python",
-        sys.executable,
-        "--json",
-    )
-    yield row("`reduce`", "the README's fault", duration(seconds), "", f"`{json.loads(output)['signature']}`")
+        yield from (_fuzz_row(count, Path(folder)) for count in FUZZED_PROGRAMS)
+        yield from (_reduce_row(stages, Path(folder)) for stages in STAGES)
     yield row(
         "`--version`", "", duration(statistics.median(from_shell("--version")[0] for _ in range(21))), "", ""
     )

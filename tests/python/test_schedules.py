@@ -97,3 +97,25 @@ def test_apply(form):
     assert not refusal and not refusal.sound and refusal.data["verdict"] == "refused"
     with pytest.raises(tirproof.NoResultError):
         _ = refusal.program
+
+
+def named(name):
+    x = te.placeholder((te.var(name, "int32"),), name=name)
+    function = te.create_prim_func([x, te.compute(x.shape, lambda i: x[i] * 2, name)]).with_attr(name, name)
+    sch = s_tir.Schedule(function)
+    (block,) = sch.get_child_blocks(sch.get_sblock("root"))
+    sch.cache_read(block, 0, "global")
+    sch.split(sch.get_loops(block)[0], [None, 4], disable_predication=True)
+    return function, sch
+
+
+@pytest.mark.parametrize("name", ["''' \"\"\" \\", "../up", "%s{0}", "größe 輸入", "\x1b[2J", "T", "None"])
+def test_names_in_tvms_objects_stay_text(name):
+    function, sch = named(name)
+    result = tirproof.check_schedule(function, sch)
+    assert result.instruction == "Split" and len(result.witness) == 3 and "\x1b" not in result.text
+
+
+@pytest.mark.parametrize("name", ["lambda", "1x", "a\0b", "two\nlines"])
+def test_names_that_tvm_cannot_print_get_no_verdict(name):
+    assert tirproof.check_schedule(*named(name)).verdict in ("invalid", "unsupported")
