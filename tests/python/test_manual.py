@@ -1,4 +1,4 @@
-"""The examples of the README and docs/python.md, as they stand there."""
+"""The examples of the manual that need the package, as they stand there."""
 
 import os
 import re
@@ -11,12 +11,10 @@ from types import SimpleNamespace
 import pytest
 import tirproof
 import tvm
-from manual import blocks, console_examples
+from manual import ROOT, blocks, commands_of
 from programs import dense, right
 from tvm.s_tir import meta_schedule
 
-ROOT = Path(__file__).resolve().parents[2]
-PAGE = ROOT / "docs" / "python.md"
 CPU = tvm.target.Target({"kind": "llvm", "num-cores": 1})
 
 
@@ -28,7 +26,7 @@ def _in_a_copy_of_the_checkout(tmp_path, monkeypatch):
     Path("examples/python/test_dense.py").write_text((ROOT / "examples/python/test_dense.py").read_text())
 
 
-@pytest.mark.parametrize("code", blocks(ROOT / "README.md", "python") + blocks(PAGE, "python"))
+@pytest.mark.parametrize("code", [block.text for block in blocks("package", "python")])
 def test_python(code):
     without_xgboost = partial(meta_schedule.tune_tir, cost_model="random", num_tuning_cores=1)
     names = {"tirproof": tirproof, "tvm": tvm, "meta_schedule": SimpleNamespace(tune_tir=without_xgboost)}
@@ -36,13 +34,14 @@ def test_python(code):
     exec(re.sub(r'"tuning", \d+', '"tuning", 0', code), names)  # test_examples.py runs a search with trials
 
 
-@pytest.mark.parametrize(("command", "pattern"), console_examples(PAGE))
-def test_console(command, pattern):
-    found = subprocess.run(command, shell=True, capture_output=True, text=True).stdout
-    assert re.search(pattern, re.sub(r"={9,}", "=" * 27, found)), found
+@pytest.mark.parametrize("block", blocks("package", "console"))
+def test_console(block):
+    for command, pattern in commands_of(block):
+        found = subprocess.run(command, shell=True, capture_output=True, text=True).stdout
+        assert re.search(pattern, re.sub(r"={9,}", "=" * 27, found)), found
 
 
 def test_comparing_with_a_baseline():
-    (script,) = blocks(PAGE, "sh")
-    finished = subprocess.run(script, shell=True, capture_output=True, text=True)
+    (script,) = blocks("package", "sh")
+    finished = subprocess.run(script.text, shell=True, capture_output=True, text=True)
     assert finished.returncode == 0 and finished.stdout.endswith("; 0 changed\n"), finished
