@@ -268,6 +268,18 @@ static const Steps *steps_of(Flow *flow, Access *write, int depth)
     return *known;
 }
 
+/* An operand may read a partial result of the same write. That is a fold too, and must not capture the binders
+ * of the one around it. */
+static const Steps *steps_around(Terms *terms, const Steps *steps, Term *operands)
+{
+    if (!term_mentions(terms, operands, steps->binders))
+        return steps;
+    Term *binders = variables_clone(terms, steps->binders);
+    const Term *renamed =
+        term_replace(terms, TUPLE(terms, steps->values, steps->domain), steps->binders, binders);
+    return pool_copy(terms->pool, &(Steps){binders, renamed->args[0], renamed->args[1]}, 1, sizeof(Steps));
+}
+
 /* The fold for `storage->cell`, without its starts, and with the whole domain. */
 static Fold fold_over(Terms *terms, const Accumulation *accumulation, const Steps *steps, int depth)
 {
@@ -301,7 +313,7 @@ Term *accumulation_result(Flow *flow, const Accumulation *accumulation, const Ac
 {
     Terms *terms = flow->terms;
     Access *leader = accumulation->writes.at[0];
-    const Steps *steps = steps_of(flow, leader, reach.depth);
+    const Steps *steps = steps_around(terms, steps_of(flow, leader, reach.depth), accumulation->operands);
     Fold fold = fold_over(terms, accumulation, steps, reach.depth);
     if (reach.horizon)
         fold.domain = term_and(terms, fold.domain, term_lt(terms, steps->values->args[0], reach.horizon));
