@@ -19,7 +19,7 @@ static const Level *innermost_on_axis(const Access *access, LoopKind axis)
 }
 
 /* At the meeting, the read is by the thread that wrote, as far as the storage's scope asks. Code outside the
- * loops of an axis is run by all its threads. */
+ * loops of an axis is run by all its threads, and a loop's first iteration by the first, whatever its start. */
 static Term *same_thread(Flow *flow, Access *write, Access *read, Meeting meeting)
 {
     Terms *terms = flow->terms;
@@ -31,9 +31,8 @@ static Term *same_thread(Flow *flow, Access *write, Access *read, Meeting meetin
         if (!writer || reduces_across(flow, write, writer))
             continue;
         if (reader)
-            same =
-                term_and(terms, same,
-                         term_eq(terms, writer->value, meeting_second(terms, meeting, read, reader->value)));
+            same = term_and(terms, same,
+                            term_eq(terms, writer->counter, meeting.second_counters->args[reader->depth]));
         else if (writer->counter->kind != TERM_CONSTANT)
             return terms->zero;
     }

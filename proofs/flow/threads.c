@@ -62,6 +62,19 @@ static bool cell_fixes_other_loops(Flow *flow, Access *update, ReductionLoops lo
                          EFFORT_FULL);
 }
 
+/* Each thread starts from the init, so they must all find one value for it. */
+static bool init_is_uniform(Flow *flow, Access *init, ReductionLoops loops)
+{
+    TermList loads = {0};
+    term_collect(flow->terms, init->value, KIND(TERM_LOADED), &loads);
+    for (int i = 0; i < loads.count; i++) {
+        const Access *read = flow->model->accesses.at[loads.at[i]->k];
+        if (read->place.depth > loops.depth && read->storage->writes.count > 0)
+            return false;
+    }
+    return !term_mentions(flow->terms, flow_value(flow, init), loops.steps);
+}
+
 /* Lowering puts the init before all the steps, so that is where it must run, and nowhere else. */
 static bool init_comes_first(Flow *flow, Access *init, Access *update)
 {
@@ -72,7 +85,7 @@ static bool init_comes_first(Flow *flow, Access *init, Access *update)
     return solver_proves(flow->solver, runs, term_eq(terms, loops.steps, origin), EFFORT_FULL) &&
            solver_proves(flow->solver, update->place.guard, term_replace(terms, runs, loops.steps, origin),
                          EFFORT_FULL) &&
-           cell_fixes_other_loops(flow, update, loops);
+           cell_fixes_other_loops(flow, update, loops) && init_is_uniform(flow, init, loops);
 }
 
 /* Each thread starts from the init, so it must bear repeating. */
