@@ -34,3 +34,16 @@ bool premises_rule_out(const Premises *premises, const Place *place, Term *failu
     }
     return false;
 }
+
+bool premises_assertions_clash(const Premises *premises)
+{
+    Terms *terms = premises->terms;
+    Term *all = terms->one;
+    for (int i = 0; i < premises->assertions.count; i++) {
+        Series failures = premises->assertions.at[i];
+        Term *origin = tuple_of_zeros(terms, failures.binders->count);
+        all = term_and(terms, all,
+                       term_not(terms, term_replace(terms, failures.domain, failures.binders, origin)));
+    }
+    return solver_refutes(premises->solver, all, EFFORT_FULL);
+}

@@ -191,6 +191,8 @@ static Term *cells_can_be_chosen(const Premises *premises, const Model *model, i
 bool premises_are_satisfiable(const Premises *premises, const Model *model)
 {
     Terms *terms = premises->terms;
+    if (premises->assertions.count > 0 && premises_assertions_clash(premises))
+        return false;
     Term *all = premises->on_scalars;
     for (int i = 0; i < premises->on_cells.count; i++)
         all = term_and(terms, all, cells_can_be_chosen(premises, model, premises->on_cells.at[i].buffer));

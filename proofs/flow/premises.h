@@ -47,4 +47,7 @@ bool premises_are_satisfiable(const Premises *premises, const Model *model);
 void premises_adopt_assertion(Premises *premises, const Place *place, Term *failure);
 bool premises_rule_out(const Premises *premises, const Place *place, Term *failure);
 
+/* Whether the first instances of the assertions cannot all hold, given the other premises. */
+bool premises_assertions_clash(const Premises *premises);
+
 #endif
