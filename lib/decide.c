@@ -161,11 +161,10 @@ static void ask_engines(Pool *pool, const Pair *pair, Decision *decision)
 /* [annotation] Neither engine runs a pipeline, so a pass stands only if AFTER's keep its dependences. */
 static void check_annotations(Pool *pool, const Pair *pair, Decision *decision)
 {
-    const FixedScalar *scalars = decision->arguments.scalars;
-    AnnotationCheck check = annotations_check(pool, program_function(&pair->after), scalars, pair->deadline);
+    Question question = pair_question(pair, &decision->arguments);
+    AnnotationCheck check = annotations_check(pool, &question, question.after);
     decision->unchecked = check.unchecked;
-    if (!check.broken ||
-        annotations_check(pool, program_function(&pair->before), scalars, pair->deadline).broken)
+    if (!check.broken || annotations_check(pool, &question, question.before).broken)
         return;
     Violation violation = {FAULT_ANNOTATION, "annotation", check.at, check.broken};
     take_comparison(pair, (Comparison){.verdict = VERDICT_REFUTED, .violation = violation}, decision);

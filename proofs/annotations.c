@@ -12,7 +12,7 @@ typedef struct {
     Pool *pool; /* the caller's */
     Terms *terms;
     Function function;
-    const FixedScalar *fixed;
+    const Question *question;
     Premises *premises;
     Flow *flow;
     ARRAY(const Level *) harmless;
@@ -108,11 +108,26 @@ static bool keeps_dependences(Check *check, const Level *level, const Pipeline *
     return keeps;
 }
 
+/* Nothing is asked of arguments that the user or BEFORE's assertions rule out. */
+static Premises *premises_of(Terms *terms, Solver *solver, const Question *question)
+{
+    Premises *premises = premises_new(terms, solver, question->before, question->scalars);
+    const Model *before = model_of(terms, solver, question->before, premises->scalars, RULES_SERIAL);
+    for (int i = 0; i < question->assumption_count; i++)
+        premises_add_user(premises, before, &question->assumptions[i]);
+    for (int i = 0; !before->unsupported && i < before->obligations.count; i++) {
+        const Obligation *obligation = &before->obligations.at[i];
+        if (obligation_is_assertion(before, obligation) && term_is_over_sizes(obligation->place.guard))
+            premises_assume(premises, term_not(terms, obligation->place.guard));
+    }
+    return premises;
+}
+
 static void check_pipelines(Check *check)
 {
     Terms *terms = check->terms;
     Solver *solver = solver_new(terms, NULL);
-    check->premises = premises_new(terms, solver, check->function, check->fixed);
+    check->premises = premises_of(terms, solver, check->question);
     Model *model = model_of(terms, solver, check->function, check->premises->scalars, RULES_ALL);
     check->flow = flow_new(solver, model, NEW(terms->pool, Gaps, 1));
     for (int i = 0; !model->unsupported && i < model->levels.count; i++) {
@@ -164,17 +179,16 @@ static void clear_annotations(void *argument)
     check->result.unchecked = left;
 }
 
-AnnotationCheck annotations_check(Pool *pool, Function function, const FixedScalar *scalars,
-                                  Deadline deadline)
+AnnotationCheck annotations_check(Pool *pool, const Question *question, Function function)
 {
     Check check = {.pool = pool,
                    .function = function,
-                   .fixed = scalars,
+                   .question = question,
                    .result.unchecked = annotations_active(pool, function)};
     if (check.result.unchecked.count == 0)
         return check.result;
     Pool *scratch = pool_new(pool);
-    check.terms = terms_new(scratch, deadline);
+    check.terms = terms_new(scratch, question->deadline);
     terms_attempt(check.terms, clear_annotations, &check);
     pool_free(scratch);
     return check.result;

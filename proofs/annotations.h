@@ -10,8 +10,7 @@ typedef struct {
     Annotations unchecked; /* neither shown to be harmless nor broken */
 } AnnotationCheck;
 
-/* `scalars` is as in Question. */
-AnnotationCheck annotations_check(Pool *pool, Function function, const FixedScalar *scalars,
-                                  Deadline deadline);
+/* Of one of the question's two functions, on the arguments that it asks about. */
+AnnotationCheck annotations_check(Pool *pool, const Question *question, Function function);
 
 #endif

@@ -103,6 +103,11 @@ Term *model_scalar_expression(Terms *terms, Solver *solver, Function function, c
 /* How many loops are around both. */
 int places_common_depth(const Place *a, const Place *b);
 
+static inline bool obligation_is_assertion(const Model *model, const Obligation *obligation)
+{
+    return ir_get(model->function.ir, obligation->node).op == OP_FAULT;
+}
+
 static inline bool level_holds(const Level *level, const Access *access)
 {
     return level->first <= access->number && access->number < level->end;

@@ -5,11 +5,6 @@
 
 enum { LARGE_SIZE = 1 << 15 };
 
-static bool is_assertion(const Flow *flow, const Obligation *obligation)
-{
-    return ir_get(flow->model->function.ir, obligation->node).op == OP_FAULT;
-}
-
 static Doubt doubt_of(const Flow *flow, const Obligation *obligation, Term *where)
 {
     static const struct {
@@ -20,7 +15,7 @@ static Doubt doubt_of(const Flow *flow, const Obligation *obligation, Term *wher
         [FAULT_ILL_FORMED] = {"binding", "a name that nothing binds may be evaluated"},
         [FAULT_DIVISION_BY_ZERO] = {"integer", "a divisor may be zero"},
         [FAULT_OVERFLOW] = {"integer", "an index may overflow"}};
-    bool asserts = is_assertion(flow, obligation);
+    bool asserts = obligation_is_assertion(flow->model, obligation);
     return (Doubt){.rule = asserts ? "assertion" : words[obligation->fault].rule,
                    .reason = asserts ? pool_format(flow->terms->pool, "it may be that %s",
                                                    ir_text(flow->model->function.ir, obligation->node))
@@ -92,12 +87,12 @@ static Doubt check(Flow *flow, Premises *premises, bool is_original, const Oblig
         return doubt_of(flow, obligation, NULL);
     if (obligation->fault == FAULT_UNINITIALISED)
         return check_defined(flow, premises, is_original, obligation, guard, condition);
-    if (is_original && is_assertion(flow, obligation) && guard != terms->one &&
+    if (is_original && obligation_is_assertion(flow->model, obligation) && guard != terms->one &&
         (term_is_over_sizes(guard) || (guard->flags & HAS_DATA))) {
         premises_adopt_assertion(premises, &obligation->place, guard);
         return (Doubt){0};
     }
-    if (!is_original && is_assertion(flow, obligation) &&
+    if (!is_original && obligation_is_assertion(flow->model, obligation) &&
         premises_rule_out(premises, &obligation->place, guard))
         return (Doubt){0};
     if (condition->flags & HAS_UNKNOWN)
@@ -132,7 +127,9 @@ Doubt safety_doubt(Flow *flow, Premises *premises, bool is_original)
     for (int stage = 0; stage < 3; stage++)
         for (int i = 0; i < model->obligations.count; i++) {
             const Obligation *obligation = &model->obligations.at[i];
-            int due = is_assertion(flow, obligation) ? 0 : obligation->fault == FAULT_OUT_OF_BOUNDS ? 1 : 2;
+            int due = obligation_is_assertion(flow->model, obligation) ? 0
+                      : obligation->fault == FAULT_OUT_OF_BOUNDS       ? 1
+                                                                       : 2;
             Doubt doubt = due == stage ? check(flow, premises, is_original, obligation) : (Doubt){0};
             if (doubt.rule)
                 return doubt;
