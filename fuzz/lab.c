@@ -283,9 +283,10 @@ static bool may_relay_parameter(Pool *pool, const Snapshot *snapshot)
 {
     const Outline *outline = &snapshot->parent->outline;
     Mention mention;
-    if (strcmp(move_instruction(pool, snapshot->move), "transform_layout") != 0 ||
-        !mention_next(snapshot->move, &mention))
+    if (strcmp(move_instruction(pool, snapshot->move), "transform_layout") != 0)
         return false;
+    if (!mention_next(snapshot->move, &mention))
+        return true; /* the root block, which no outline has */
     const Outlined *block = outline_find(outline, mention.name, mention.length);
     return outline_has_parameter(outline, strstr(snapshot->move, "(\"read\"") ? block->reads : block->writes);
 }

@@ -46,14 +46,21 @@ static Symptom forced_examine(Pool *pool, const Lab *lab, const Snapshot *snapsh
     Function after = function_of_text(pool, program);
     if (after.id == NIL)
         return (Symptom){SYMPTOM_BREAKS, condition, "the result is no program", NULL};
+    const char *flaw = request_flaw(condition);
+    Symptom unasked = {0};
+    if (flaw)
+        unasked = (Symptom){SYMPTOM_SENSELESS, condition,
+                            pool_format(pool, "it is accepted, though %s", flaw), program};
     if (!snapshot_is_judged(pool, snapshot))
-        return (Symptom){0};
+        return unasked;
     Symptom contradiction = lab->asks_kernel ? ours_ask_kernel(pool, lab, snapshot, condition) : (Symptom){0};
     if (contradiction.kind)
         return contradiction;
     Ruling run = snapshot_ruling(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_RUN);
     if (run.verdict == VERDICT_REFUTED)
         return (Symptom){SYMPTOM_NEEDED, condition, run.message, program};
+    if (flaw)
+        return unasked;
     if (snapshot_ruling(pool, lab, snapshot, after, RULES_UNFINISHED, ENGINE_PROOF).verdict == VERDICT_PROVED)
         return (Symptom){SYMPTOM_WRONG_REFUSAL, condition, "forced through, the step is proved", program};
     return (Symptom){0};
@@ -61,9 +68,7 @@ static Symptom forced_examine(Pool *pool, const Lab *lab, const Snapshot *snapsh
 
 Symptom legality_force(Pool *pool, const Lab *lab, const Snapshot *snapshot)
 {
-    const char *condition = snapshot->reply.reason, *flaw = request_flaw(condition);
-    if (flaw)
-        return (Symptom){SYMPTOM_SENSELESS, condition, flaw, NULL};
+    const char *condition = snapshot->reply.reason;
     Forcing forcing = {pool, lab, snapshot, {0}};
     const char *death = rehearse(forcing_carry_out, &forcing, FORCED_SECONDS);
     if (death)
@@ -72,6 +77,8 @@ Symptom legality_force(Pool *pool, const Lab *lab, const Snapshot *snapshot)
     Reply forced = forcing.reply;
     if (forced.status == REPLY_ACCEPTED)
         return forced_examine(pool, lab, snapshot, forced.program);
+    if (forced.status == REPLY_INVALID)
+        return (Symptom){SYMPTOM_BREAKS, condition, forced.reason, NULL};
     if (!strcmp(forced.reason, condition)) /* this build cannot switch it off */
         return (Symptom){0};
     return (Symptom){SYMPTOM_MASKED, condition, pool_format(pool, "it is then stopped by: %s", forced.reason),

@@ -1,5 +1,5 @@
-/* The conditions that only refuse a request for making no sense. Without one, the planner does something that nobody
- * asked for, so it says nothing whether that computes the same. A name that starts with a dot is any instruction's. */
+/* The conditions that refuse a request for making no sense. Without one, the planner does something that nobody asked
+ * for, so the condition is not too strict if that computes the same. A name with a dot first is any instruction's. */
 {".exists", "there is no such block or loop"},
 {".unique_name", "the name is ambiguous"},
 {".not_root", "the root block is in no scope"},

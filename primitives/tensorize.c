@@ -24,12 +24,13 @@ typedef struct {
 static Id intrinsic_part(Schedule *s, const char *name, const char *suffix)
 {
     const char *wanted = pool_format(s->pool, "%s_%s", name, suffix);
-    for (int i = 0; s->intrinsics && i < s->intrinsics->kernels.count; i++) {
-        const Kernel *kernel = &s->intrinsics->kernels.at[i];
-        if (strcmp(kernel->name, wanted) == 0)
-            return kernel_as_written(kernel);
-    }
-    refuse(s, NULL, "intrinsic", "there is no function %.80s; give its file with --intrinsics", wanted);
+    const Kernel *found = NULL;
+    for (int i = 0; !found && s->intrinsics && i < s->intrinsics->kernels.count; i++)
+        if (strcmp(s->intrinsics->kernels.at[i].name, wanted) == 0)
+            found = &s->intrinsics->kernels.at[i];
+    if (!found)
+        refuse(s, NULL, "intrinsic", "there is no function %.80s; give its file with --intrinsics", wanted);
+    return kernel_as_written(found);
 }
 
 /* What a function does, as a block without iterators. */

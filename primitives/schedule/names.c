@@ -72,20 +72,25 @@ static Sites blocks_named(Schedule *s, const char *name, const char *buffer_name
     return found;
 }
 
+static const Site *block_renamed(Schedule *s, const Site *site, const char *name)
+{
+    Block block = site->block;
+    block.name = make_name(s, "%s", name);
+    site_replace(s, site, block_make(s->ir, block));
+    handles_retarget(s, HANDLE_BLOCK, site->block.name, block.name);
+    return block_site(s, block.name);
+}
+
 const Site *block_named(Schedule *s, const char *name, const char *function)
 {
     schedule_select(s, kernel_named(s, function));
     Sites found = blocks_named(s, name, NULL);
-    if (found.count == 1)
-        return found.at[0];
-    Sites copies = blocks_named(s, before_printing(s, name), name);
-    if (copies.count != 1 && found.count > 1)
-        refuse(s, found.at[1], "unique_name", "more than one block is named %.80s", name);
-    if (copies.count != 1)
+    Sites copies = found.count == 1 ? (Sites){0} : blocks_named(s, before_printing(s, name), name);
+    if (copies.count == 1)
+        return block_renamed(s, copies.at[0], name);
+    if (found.count == 0)
         refuse(s, NULL, "exists", "no block is named %.80s", name);
-    Block block = copies.at[0]->block;
-    block.name = make_name(s, "%s", name);
-    site_replace(s, copies.at[0], block_make(s->ir, block));
-    handles_retarget(s, HANDLE_BLOCK, copies.at[0]->block.name, block.name);
-    return block_site(s, block.name);
+    if (found.count > 1)
+        refuse(s, found.at[1], "unique_name", "more than one block is named %.80s", name);
+    return found.at[0];
 }
