@@ -2,11 +2,10 @@
 
 import sys
 
+import tirproof
 import tvm
 from tvm import relax
 from tvm.relax.frontend import nn
-
-import tirproof
 
 TOKENS, WIDTH, HEADS = 12, 32, 2
 GPU = {

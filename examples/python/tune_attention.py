@@ -2,11 +2,10 @@
 
 import tempfile
 
+import tirproof
 import tvm
 from tvm import te, topi
 from tvm.s_tir import meta_schedule
-
-import tirproof
 
 
 def attention():
