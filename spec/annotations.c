@@ -13,24 +13,16 @@ static bool starts_with_any(const char *key, const char *const *prefixes)
 
 bool annotation_is_active(const char *key)
 {
-    static const char *const prefixes[] = {"software_pipeline", "double_buffer", "rolling_buffer",
-                                           "pragma_debug_skip_region", NULL};
+    static const char *const prefixes[] = {"software_pipeline",        "double_buffer", "rolling_buffer",
+                                           "pragma_debug_skip_region", "pragma_import", NULL};
     return starts_with_any(key, prefixes);
 }
 
 bool annotation_changes_statement(const char *key)
 {
-    static const char *const prefixes[] = {"thread_extent",
-                                           "virtual_thread",
-                                           "hand_threaded",
-                                           "async_",
-                                           "reduce_scope",
-                                           "buffer_bind_scope",
-                                           "pipeline_exec_scope",
-                                           "coproc_",
-                                           "pragma_parallel",
-                                           "pragma_import",
-                                           NULL};
+    static const char *const prefixes[] = {
+        "thread_extent",     "virtual_thread",      "hand_threaded", "async_",          "reduce_scope",
+        "buffer_bind_scope", "pipeline_exec_scope", "coproc_",       "pragma_parallel", NULL};
     return annotation_is_active(key) || starts_with_any(key, prefixes);
 }
 

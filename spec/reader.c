@@ -63,6 +63,26 @@ static Value decorator_evaluate(Reader *r, const Syntax *decorator)
     return script_evaluate(r, callee);
 }
 
+/* Whether a PrimFunc is defined there, by the look of it. What only a call would define does not count. */
+static bool holds_kernel(const Syntax *statement)
+{
+    if (statement->kind == SYNTAX_ERROR)
+        return token_is(statement->token, "@");
+    if (statement->kind == SYNTAX_DEF) {
+        FOR_EACH_SYNTAX (decorator, statement->a)
+            if (token_is((decorator->kind == SYNTAX_CALL ? decorator->a : decorator)->token, "prim_func"))
+                return true;
+        return false;
+    }
+    bool in_decorator = false;
+    for (const Token *token = statement->token; token < statement->end; token++) {
+        in_decorator = token->kind != TOKEN_NEWLINE && (in_decorator || token_is(token, "@"));
+        if (in_decorator && token_is(token, "prim_func"))
+            return true;
+    }
+    return false;
+}
+
 static void definition_read(Reader *r, File *file, const Syntax *definition)
 {
     Role role = ROLE_VALUE;
@@ -79,6 +99,10 @@ static void definition_read(Reader *r, File *file, const Syntax *definition)
         kernel_read(r, file, definition);
         return;
     }
+    if (role != ROLE_IR_MODULE && holds_kernel(definition))
+        script_fail(r, name->at, "`%.*s` %s" ADVICE_TO_PRINT, name->length, name->text,
+                    definition->kind == SYNTAX_DEF ? "has a `prim_func` that is not known to be TVM's"
+                                                   : "holds a PrimFunc, but is no @I.ir_module");
     name_define(r, name->text, name->length,
                 (Value){.kind = VALUE_OPAQUE, .integer = role == ROLE_IR_MODULE});
     if (role == ROLE_IR_MODULE) {
@@ -144,12 +168,15 @@ static bool is_main_guard(const Syntax *statement)
 }
 
 /* The guard is read up to its last decorated definition. What follows only uses the functions, unless
- * the file goes on. */
+ * the file goes on. Whether its `else` runs depends on how the file is used. */
 static void main_guard_read(Reader *r, File *file, const Syntax *guard)
 {
+    FOR_EACH_SYNTAX (statement, guard->c)
+        if (guard->next || holds_kernel(statement))
+            script_fail(r, statement->at, "the `else` of a main guard is not read" ADVICE_TO_PRINT);
     const Syntax *end = guard->b;
     FOR_EACH_SYNTAX (statement, guard->b)
-        if (guard->next || (statement->kind == SYNTAX_ERROR && token_is(statement->token, "@")) ||
+        if (guard->next || holds_kernel(statement) ||
             ((statement->kind == SYNTAX_DEF || statement->kind == SYNTAX_CLASS) && statement->a))
             end = statement->next;
     statements_read(r, file, guard->b, end);

@@ -55,6 +55,7 @@ spellings |= {
     "a byte-order mark": "\ufeff" + clean,
     "tabs": clean.replace("    ", "\t"),
     "pasted with its indentation": textwrap.indent(clean, " " * 8),
+    "a form feed before the indentation": clean.replace("\n    for", "\n\f    for"),
     "no final newline": clean.rstrip(),
 }
 [expected] = reprint([clean])
@@ -78,6 +79,49 @@ refuses("", "invalid", "1:1: found no @T.prim_func", "an empty file")
 refuses("\n \0", "invalid", "2:2: the text holds a NUL byte", "a NUL byte")
 refuses(clean + "sch.split(i)\n", "invalid", "11:1: outside a function", "code beside the function")
 refuses(clean + clean, "invalid", "13:5: two functions are named `main`", "two functions of one name")
+
+# No PrimFunc is passed over, and no constant that one may use.
+OTHER = "@T.prim_func\ndef g(A: T.Buffer((1,))): A[0] = N\n"
+INNER = textwrap.indent(OTHER, "    ")
+GUARD = 'if __name__ == "__main__":\n'
+for name, text, start in [
+    ("another prim_func", "import mine\n" + OTHER.replace("@T", "@mine"), "13:5: `g` has a `prim_func`"),
+    ("a class that is no module", "class M:\n" + INNER, "11:7: `M` holds a PrimFunc"),
+    ("a function in a guard's else", f"{GUARD}    pass\nelse:\n{INNER}", "15:9: the `else` of a main guard"),
+    ("a constant in a guard's else", f"N = 1\n{GUARD}    pass\nelse: N = 2\n{OTHER}", "14:7: the `else`"),
+    ("a function deep in a guard", f"{GUARD}  if True:\n{INNER}", "12:3: outside a function"),
+]:
+    refuses(clean + text, "invalid", start, name)
+
+
+def with_parameters(parameters, body="pass"):
+    return f"n = 4\n@T.prim_func\ndef f({parameters}): {body}\n"
+
+
+STRIDED = 'A: T.Buffer((4, 4), strides=("s", 1)), B: T.Buffer((4, 4), strides=({}, 1))'
+for name, text, part in [
+    ("quoted strides are separate", with_parameters(STRIDED.format('"s"')), "B, (4, 4), strides=(s_1, 1)"),
+    (
+        "a stride of another parameter",
+        with_parameters(STRIDED.format("A.strides[0]")),
+        "B, (4, 4), strides=(s, 1)",
+    ),
+    (
+        "a constant before the parameter of its name",
+        with_parameters("A: T.Buffer((n,)), n: T.int64"),
+        "((4,)",
+    ),
+    ("the parameter after it", with_parameters("n: T.int64, A: T.Buffer((n,))"), "((n,)"),
+    ("strides by columns", with_parameters("A: T.Buffer((1, 2, 3), strides=(1, 1, 2))"), "strides=(1, 1, 2)"),
+]:
+    [answer] = reprint([text])
+    ok(answer.get("same") and part in answer["printed"], name, str(answer))
+
+for strides in "(1, 1)", "(0, 1)", "(2, 1)", "(-2, 1)":
+    text = with_parameters(f"A: T.Buffer((2, 3), strides={strides})")
+    refuses(text, "unsupported", "3:10: a parameter whose strides may give two cells one place", strides)
+text = with_parameters("A: T.Buffer(4, offset_factor=1), B: T.Buffer(4, elem_offset=A.elem_offset)")
+refuses(text, "unsupported", "3:43: a parameter laid out by another's", "an open offset that is shared")
 
 
 def nested(head, depth):

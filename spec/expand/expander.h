@@ -99,7 +99,8 @@ bool is_pure_call(const Expander *x, Id id);
 bool is_impure_call(const Expander *x, Id id);
 bool holds_event(const Expander *x, Id id);
 Id expand_pure_call(Expander *x, Id call, Id lane);
-Id expand_events(Expander *x, Id expression); /* a statement that makes its impure call, or NIL */
+/* A statement that makes the expression's impure call, or NIL. `around` is the expression, or its store. */
+Id expand_events(Expander *x, Id expression, Id around);
 
 /* descriptions.c: the block's body, as its intrinsic's description has it if it is one. Not yet expanded. */
 Id described_body(Expander *x, Block block);

@@ -151,9 +151,21 @@ static void key_add_pointer(Expander *x, Key *key, Pointer pointer)
 
 typedef struct {
     Key key;
+    Id call, around; /* as written; the second holds all that its statement evaluates */
     Id reading, writing;
     int place;
 } Event;
+
+static bool loads_beside(Expander *x, Id id, Id call, Id storage)
+{
+    for (; id != NIL && id != call; id = ir_get(x->ir, id).b) {
+        Node node = ir_get(x->ir, id);
+        if ((node.op == OP_LOAD && storage_of(x, node.a) == storage) ||
+            loads_beside(x, node.a, call, storage) || loads_beside(x, node.c, call, storage))
+            return true;
+    }
+    return false;
+}
 
 /* A tensor for a packed call is known by its parts. */
 static void event_add_arguments(Expander *x, Event *event, Id call)
@@ -167,6 +179,8 @@ static void event_add_arguments(Expander *x, Event *event, Id call)
             event_add_arguments(x, event, argument);
         } else if (pointer_read(x, argument, &pointer)) {
             pointer_narrow(x, &pointer);
+            if (pointer.writes && loads_beside(x, event->around, event->call, storage_of(x, pointer.buffer)))
+                expander_refuse(x, "a load beside a call that may write it, which leaves their order open,");
             key_add_pointer(x, &event->key, pointer);
             if (pointer.reads)
                 event->reading =
@@ -180,9 +194,9 @@ static void event_add_arguments(Expander *x, Event *event, Id call)
     }
 }
 
-static Id expand_event(Expander *x, Id call)
+static Id expand_event(Expander *x, Id call, Id around)
 {
-    Event event = {.key = key_of_call(x, MATH_EVENT, record_load(x), call)};
+    Event event = {.call = call, .around = around, .key = key_of_call(x, MATH_EVENT, record_load(x), call)};
     event_add_arguments(x, &event, call);
     Dtype type = node_type(x, call);
     if (dtypes[type].kind != KIND_NONE && dtypes[type].lanes == 1) {
@@ -207,9 +221,9 @@ static void find_event(Expander *x, Id id, bool may_be_skipped, Id *found)
     }
 }
 
-Id expand_events(Expander *x, Id expression)
+Id expand_events(Expander *x, Id expression, Id around)
 {
     Id call = NIL;
     find_event(x, expression, false, &call);
-    return call == NIL ? NIL : expand_event(x, call);
+    return call == NIL ? NIL : expand_event(x, call, around);
 }

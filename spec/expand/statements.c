@@ -163,7 +163,7 @@ static Id expand_scope(Expander *x, Id id)
         return expand_statements(x, definition.rest);
     }
     if (node.op == OP_BIND) {
-        Id event = expand_events(x, node.b);
+        Id event = expand_events(x, node.b, node.b);
         return build_then(x, event, expand_let(x, node));
     }
     mark_bound(x, node.a);
@@ -225,7 +225,7 @@ static Id expand_evaluation(Expander *x, Id value)
         return expand_fragment_call(x, value);
     if (ir_is_call(x->ir, value, "assert") || ir_is_call(x->ir, value, "assume"))
         return expand_assertion(x, value);
-    Id event = expand_events(x, value);
+    Id event = expand_events(x, value, value);
     return is_impure_call(x, value) ? event : build_then(x, event, expand_unused(x, value));
 }
 
@@ -242,7 +242,7 @@ static Id expand_statement(Expander *x, Id id)
     case OP_ALLOCATE: return expand_scope(x, id);
     case OP_EVALUATE: return expand_evaluation(x, node.a);
     default: {
-        Id event = expand_events(x, node.c);
+        Id event = expand_events(x, node.c, id);
         return build_then(x, event, expand_store(x, id));
     }
     }

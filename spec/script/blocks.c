@@ -8,11 +8,20 @@ OpenBlock *block_around(Reader *r, Call call)
     return r->block;
 }
 
+/* A part of a block cannot depend on a branch or a loop within that block. */
+OpenBlock *block_directly_around(Reader *r, Call call)
+{
+    if (block_around(r, call)->depth > 1)
+        script_fail(r, call.at, "%s belongs directly in a block, not in a statement of one",
+                    call.builtin->name);
+    return r->block;
+}
+
 static OpenBlock *written_block_around(Reader *r, Call call)
 {
     if (block_around(r, call)->is_root)
         script_fail(r, call.at, "%s belongs in a block", call.builtin->name);
-    return r->block;
+    return block_directly_around(r, call);
 }
 
 static Value iterator_add(Reader *r, Call call, Node iterator, Dtype type)

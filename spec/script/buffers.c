@@ -10,10 +10,10 @@ static Value string_value(const char *text, Position at)
     return (Value){.kind = VALUE_STRING, .at = at, .text = text};
 }
 
-/* Outside a signature, a quoted stride is a variable of its own that has no name in the program. */
+/* A quoted stride is a variable of its own, which has no name in the program, whatever else is spelt so. */
 static Id size_read(Reader *r, Value size, Dtype quoted_type)
 {
-    if (size.kind == VALUE_STRING && quoted_type != TYPE_VOID && !r->function->in_signature)
+    if (size.kind == VALUE_STRING && quoted_type != TYPE_VOID)
         return script_named(r, (Node){.op = OP_VAR, .type = (int)quoted_type, .at = size.at}, size.text);
     return typed_integer(r, size.kind == VALUE_STRING ? script_quoted(r, size) : size);
 }
@@ -59,11 +59,12 @@ static Id buffer_make(Reader *r, const Value *arguments, Position at)
     FOR_EACH (extent, r->ir, node.a)
         if (ir_get(r->ir, extent).op == OP_INT && ir_get(r->ir, extent).k < 0)
             script_fail(r, ir_get(r->ir, extent).at, "a dimension must be between 0 and 2^63");
-    Dtype index_type = node.a == NIL ? TYPE_INT32 : typed_type(r, ir_get(r->ir, node.a).a);
+    bool in_signature = r->function->in_signature;
+    Dtype index_type = node.a == NIL || in_signature ? TYPE_INT32 : typed_type(r, ir_get(r->ir, node.a).a);
     if (arguments[STRIDES].kind != VALUE_NONE)
         node.b = sizes_read(r, arguments[STRIDES], index_type);
     if (arguments[ELEM_OFFSET].kind != VALUE_NONE)
-        node.c = size_read(r, arguments[ELEM_OFFSET], index_type);
+        node.c = size_read(r, arguments[ELEM_OFFSET], in_signature ? TYPE_VOID : index_type);
     node.d = buffer_attributes(r, arguments);
     return script_named(r, node, "_");
 }
@@ -74,6 +75,35 @@ void buffer_check_strides(Reader *r, Id buffer)
     Node node = ir_get(r->ir, buffer);
     if (node.b != NIL && list_length(r->ir, node.b) != list_length(r->ir, node.a))
         script_fail(r, node.at, "expected one stride for each dimension");
+}
+
+/* Whether an axis may step less far than those with smaller strides reach. Only constants are looked at. */
+static bool axis_overlaps(const Ir *ir, Node buffer, int axis)
+{
+    Node stride = ir_get(ir, list_item(ir, buffer.b, axis));
+    WideInteger step = stride.k < 0 ? -(WideInteger)stride.k : stride.k;
+    WideInteger reach = 0;
+    for (int i = 0; i < list_length(ir, buffer.b) && reach < step; i++) {
+        Node other = ir_get(ir, list_item(ir, buffer.b, i));
+        Node extent = ir_get(ir, list_item(ir, buffer.a, i));
+        WideInteger length = other.k < 0 ? -(WideInteger)other.k : other.k;
+        if (i != axis && other.op == OP_INT && extent.op == OP_INT && extent.k > 0 && length <= step)
+            reach += length * (extent.k - 1);
+    }
+    Node extent = ir_get(ir, list_item(ir, buffer.a, axis));
+    return stride.op == OP_INT && (extent.op != OP_INT || extent.k > 1) && reach >= step;
+}
+
+/* [result] The cells of a parameter are separate, and its place is its own. */
+void buffer_check_parameter(Reader *r, Id buffer)
+{
+    Node node = ir_get(r->ir, buffer);
+    buffer_check_strides(r, buffer);
+    if (ir_holds(r->ir, buffer, OP_MEMBER) || ir_holds(r->ir, buffer, OP_LOAD))
+        script_unsupported(r, node.at, "a parameter laid out by another's data or open offset");
+    for (int axis = 0; axis < list_length(r->ir, node.b); axis++)
+        if (axis_overlaps(r->ir, node, axis))
+            script_unsupported(r, node.at, "a parameter whose strides may give two cells one place");
 }
 
 static Value alias_make(Reader *r, Value *arguments, Position at)
@@ -231,7 +261,7 @@ static Id window_make(Reader *r, Value *arguments, Node region, Position at)
 
 Value call_match_buffer(Reader *r, Call call)
 {
-    OpenBlock *block = block_around(r, call);
+    OpenBlock *block = block_directly_around(r, call);
     const Syntax *first = call.syntax->b;
     if (first && first->kind != SYNTAX_KEYWORD &&
         (first->kind != SYNTAX_NAME || name_evaluate(r, first->token).kind != VALUE_HANDLE))

@@ -220,18 +220,20 @@ enum { MAX_PARAMETERS = 16 };
 typedef struct {
     const char *names[MAX_PARAMETERS];
     int lengths[MAX_PARAMETERS];
-    int count, required;
+    int count, required, positional;
 } Parameters;
 
 static void parameters_split(const char *text, Parameters *parameters)
 {
-    parameters->count = parameters->required = 0;
-    for (bool optional = false; *text; text += *text == ' ') {
-        optional |= *text == '?';
-        text += *text == '?';
+    parameters->count = parameters->required = parameters->positional = 0;
+    for (bool optional = false, by_name = false; *text; text += *text == ' ') {
+        by_name |= *text == '*';
+        optional |= *text == '?' || by_name;
+        text += strspn(text, "?*");
         parameters->names[parameters->count] = text;
         text += parameters->lengths[parameters->count++] = (int)strcspn(text, " ");
         parameters->required += !optional;
+        parameters->positional += !by_name;
     }
 }
 
@@ -256,7 +258,7 @@ void call_arguments(Reader *r, Call call, const char *parameters, Value *values)
     FOR_EACH_SYNTAX (argument, call.syntax->kind == SYNTAX_CALL ? call.syntax->b : NULL) {
         bool is_keyword = argument->kind == SYNTAX_KEYWORD;
         int place = is_keyword ? keyword_place(r, call, known, argument->token) : positional++;
-        if (place >= known->count)
+        if (!is_keyword && place >= known->positional)
             script_fail(r, argument->at, "too many arguments for %s", call.builtin->name);
         if (given >> place & 1)
             script_fail(r, argument->at, "`%.*s` is given twice", known->lengths[place], known->names[place]);

@@ -112,8 +112,8 @@ Value call_fixed_point(Reader *r, Call call)
     Id ids[7];
     int count = call.builtin->code ? 7 : 4;
     call_arguments(r, call,
-                   call.builtin->code ? "x y ls rs q is_lshift_required is_rshift_required ?dtype"
-                                      : "x y q s ?dtype",
+                   call.builtin->code ? "x y ls rs q is_lshift_required is_rshift_required *dtype"
+                                      : "x y q s *dtype",
                    arguments);
     int lanes = dtypes[typed_type(r, typed_integers(r, arguments[0]))].lanes;
     for (int i = 0; i < count; i++) {
@@ -129,7 +129,7 @@ Value call_fixed_point(Reader *r, Call call)
 Value call_assume(Reader *r, Call call)
 {
     Value arguments[2];
-    call_arguments(r, call, "cond ?dtype", arguments);
+    call_arguments(r, call, "cond *dtype", arguments);
     Id condition = typed_condition(r, arguments[0]);
     return value_of_node(r, call_make(r, "assume", TYPE_BOOL, &condition, 1, call.at), call.at);
 }

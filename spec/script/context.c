@@ -140,7 +140,7 @@ void name_define(Reader *r, const char *name, int length, Value value)
         const char **text = &r->ir->strings.at[ir_get(r->ir, value.id).k];
         *text = strcmp(*text, "_") == 0 ? pool_text(r->ir->pool, name, (size_t)length) : *text;
     }
-    value.takes_name = false;
+    value.takes_name = value.is_meta = false;
     int *innermost = lookup_name(r->pool, &r->binding_of, name, (size_t)length);
     PUSH(r->pool, r->bindings, (Binding){name, length, *innermost, value});
     *innermost = r->bindings.count;

@@ -40,6 +40,7 @@ typedef struct Builtin Builtin;
 typedef struct Value {
     ValueKind kind;
     bool takes_name; /* assigning it names it, and makes no scalar */
+    bool is_meta;    /* T.meta_var wraps it */
     Position at;
     int count; /* of items */
     union {
@@ -66,13 +67,15 @@ typedef struct {
     Block block;
     Ids iterators, allocations, matches, attributes;
     bool is_root, has_init;
+    int depth; /* of the body being read; the block's own is 1 */
 } OpenBlock;
 
 /* The function being read. */
 typedef struct {
     Ids parameters, attributes;
-    Lookup sizes;   /* by name: those of the signature, or of the module */
-    Lookup expired; /* by name: the last variable or buffer that went out of scope */
+    Lookup sizes;    /* by name: those of the signature, or of the module */
+    Lookup declared; /* by size: whether the body has declared it */
+    Lookup expired;  /* by name: the last variable or buffer that went out of scope */
     int loop_depth;
     bool in_signature;
     bool assignment_is_let;  /* older releases have no mutable scalars */
@@ -84,6 +87,7 @@ typedef struct {
     Id loop_range; /* of a loop's variable */
     Id source;     /* of an alias */
     bool is_window;
+    bool is_named;   /* a region that was assigned */
     bool is_unbound; /* a variable that was declared, and that no parameter binds */
 } NodeFacts;
 
@@ -186,7 +190,8 @@ Value script_member(Reader *r, Value owner, const Token *name);
 Value script_path(Reader *r, const char *path, Position at);
 const Builtin *script_builtin(Reader *r, const Syntax *syntax); /* of a call or a bare name, or NULL */
 Value script_call(Reader *r, const Syntax *syntax);
-/* Fills one value for each of the space-separated `parameters`. Those after `?` may be left out. */
+/* Fills one value for each of the space-separated `parameters`. Those after `?` may be left out, and
+ * so may those after `*`, which are given only by name. */
 void call_arguments(Reader *r, Call call, const char *parameters, Value *values);
 Value call_positional(Reader *r, Call call); /* as a tuple */
 
@@ -200,6 +205,7 @@ enum { LIMIT_LOWEST, LIMIT_HIGHEST, LIMIT_INFINITY };
 /* buffers.c */
 CallReader call_buffer, call_match_buffer, call_block_allocate, call_allocate;
 void buffer_check_strides(Reader *r, Id buffer);
+void buffer_check_parameter(Reader *r, Id buffer);
 void buffer_check_unbound(Reader *r, Id buffer, Position at);
 Id scalar_allocate(Reader *r, Dtype type, Position at);
 Value buffer_member(Reader *r, Value buffer, const Token *name);
@@ -238,6 +244,7 @@ Id attributes_list(Reader *r, Ids attributes);
 /* blocks.c */
 CallReader call_axis, call_remap, call_where, call_regions;
 OpenBlock *block_around(Reader *r, Call call);
+OpenBlock *block_directly_around(Reader *r, Call call);
 Id with_read(Reader *r, const Syntax *syntax);
 Id root_read(Reader *r, const Syntax *statements, Position at);
 

@@ -129,7 +129,9 @@ static bool integer_power(WideInteger base, WideInteger exponent, WideInteger *r
 static Value constants_apply(Reader *r, const Token *symbol, Op op, Value left, Value right)
 {
     bool compares = operator_table[op].precedence == PRECEDENCE_COMPARISON;
-    Value result = {.kind = compares ? VALUE_BOOL : VALUE_INT, .at = left.at};
+    bool stays_bool =
+        left.kind == VALUE_BOOL && right.kind == VALUE_BOOL && op >= OP_BIT_AND && op <= OP_BIT_XOR;
+    Value result = {.kind = compares || stays_bool ? VALUE_BOOL : VALUE_INT, .at = left.at};
     if (op >= OP_DIV && op <= OP_FLOOR_MOD && as_double(right) == 0)
         script_fail(r, symbol->at, "division of a constant by zero");
     if (left.kind != VALUE_FLOAT && right.kind != VALUE_FLOAT && op != OP_DIV && (op || right.integer >= 0)) {

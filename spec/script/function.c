@@ -18,7 +18,7 @@ void parameter_match(Reader *r, Value handle, Id buffer)
     if (r->function->parameters.at[handle.id] != NIL)
         script_fail(r, handle.at, "this parameter is already matched to a buffer");
     r->function->parameters.at[handle.id] = buffer;
-    buffer_check_strides(r, buffer);
+    buffer_check_parameter(r, buffer);
     mark_bound(r, buffer);
 }
 
@@ -46,14 +46,20 @@ static void size_declare(Reader *r, const Syntax *target, const Syntax *value)
         name_size(r, target->token, type);
 }
 
-/* A shape may name a later parameter, or a size that the body declares. */
+static bool is_constant(Reader *r, const Token *name)
+{
+    const Value *value = name_find(r, name->text, name->length);
+    return value && value->kind == VALUE_INT;
+}
+
+/* A shape may name a later parameter, unless a constant has that name, or a size that the body declares. */
 static void sizes_declare(Reader *r, const Syntax *definition)
 {
     FOR_EACH_SYNTAX (parameter, definition->b) {
         if (parameter->kind != SYNTAX_PARAMETER || !parameter->a || parameter->b)
             script_fail(r, parameter->at, "each parameter needs a name and a type, and takes no default");
         Dtype type = declared_type(r, parameter->a);
-        if (dtypes[type].kind != KIND_NONE)
+        if (dtypes[type].kind != KIND_NONE && !is_constant(r, parameter->token))
             name_define(r, parameter->token->text, parameter->token->length,
                         value_of_node(r, name_size(r, parameter->token, type), parameter->at));
     }
@@ -78,11 +84,11 @@ static Value parameter_read(Reader *r, const Syntax *parameter)
     Value buffer = script_evaluate(r, annotation);
     if (buffer.kind != VALUE_BUFFER || !buffer.takes_name)
         script_expected(r, "T.Buffer(...), T.handle or a scalar type", buffer);
-    buffer_check_strides(r, buffer.id);
+    buffer_check_parameter(r, buffer.id);
     return buffer;
 }
 
-/* As in Python, a buffer's name hides nothing from the annotations after it. */
+/* The annotations after a buffer may name it, as in `A.strides[0]`, but it hides nothing from them. */
 static void parameters_read(Reader *r, const Syntax *parameters)
 {
     Lookup seen = {0};
@@ -96,6 +102,10 @@ static void parameters_read(Reader *r, const Syntax *parameters)
         Value value = values[ids->count] = parameter_read(r, parameter);
         PUSH(r->pool, *ids, value.kind == VALUE_HANDLE ? NIL : value.id);
         mark_bound(r, ids->at[ids->count - 1]);
+        bool hides = name_find(r, name->text, name->length) ||
+                     *lookup_name(r->pool, &r->function->sizes, name->text, (size_t)name->length) != NIL;
+        if (value.kind == VALUE_EXPRESSION || (value.kind == VALUE_BUFFER && !hides))
+            name_define(r, name->text, name->length, value);
     }
     r->function->in_signature = false;
     FOR_EACH_SYNTAX (parameter, parameters)

@@ -44,7 +44,7 @@ Value call_dtype(Reader *r, Call call)
     if (dtypes[type].kind == KIND_NONE)
         script_unsupported(r, call.at, "a variable of type %s", dtypes[type].name);
     Value arguments[2];
-    call_arguments(r, call, "?expr is_size_var", arguments);
+    call_arguments(r, call, "?expr *is_size_var", arguments);
     if (arguments[0].kind != VALUE_NONE)
         return converted(r, type, arguments[0], call.at);
     return variable_declare(r, type, call.at);
@@ -107,7 +107,7 @@ Value call_operator(Reader *r, Call call)
     if (call.builtin->code == OP_BIT_NOT)
         return call_constructor(r, call);
     Value arguments[3];
-    call_arguments(r, call, "a b ?dtype", arguments);
+    call_arguments(r, call, "a b *dtype", arguments);
     Id result = typed_operate(r, (Op)call.builtin->code, arguments[0], arguments[1], call.at);
     return value_of_node(r, result, call.at);
 }
@@ -132,7 +132,7 @@ Value call_select(Reader *r, Call call)
 Value call_if_then_else(Reader *r, Call call)
 {
     Value arguments[4];
-    call_arguments(r, call, "cond t f ?dtype", arguments);
+    call_arguments(r, call, "cond t f *dtype", arguments);
     return value_of_node(r, typed_choice(r, arguments[0], arguments[1], arguments[2], call.at), call.at);
 }
 
@@ -159,6 +159,13 @@ Value call_let(Reader *r, Call call)
     return value_of_node(r, script_make(r, node), call.at);
 }
 
+/* TVM gives these types other limits than their formats have. */
+static bool has_disputed_limits(Dtype type)
+{
+    return type == TYPE_FLOAT8_E3M4 || type == TYPE_FLOAT8_E4M3 || type == TYPE_FLOAT8_E4M3FNUZ ||
+           type == TYPE_FLOAT8_E4M3B11FNUZ || type == TYPE_FLOAT8_E5M2FNUZ;
+}
+
 Value call_limit(Reader *r, Call call)
 {
     Value argument;
@@ -167,6 +174,8 @@ Value call_limit(Reader *r, Call call)
     int limit = call.builtin->code;
     if (limit == LIMIT_INFINITY && !dtypes[type].has_infinity)
         script_fail(r, call.at, "%s has no infinity", dtypes[type].name);
+    if (limit != LIMIT_INFINITY && has_disputed_limits(dtype_of_lane(type)))
+        script_unsupported(r, call.at, "%s of %s", call.builtin->name, dtypes[type].name);
     if (!dtype_is_float(type)) {
         WideInteger value = limit == LIMIT_LOWEST ? dtype_min(type) : (WideInteger)dtype_max(type);
         return converted(r, type, (Value){.kind = VALUE_INT, .integer = value}, call.at);
@@ -242,7 +251,7 @@ static Id math_apply(Reader *r, MathFunction function, Id *operands, Position at
 
 Value call_math(Reader *r, Call call)
 {
-    static const char *const parameters[] = {"x ?dtype", "x y ?dtype", "x y z ?dtype"};
+    static const char *const parameters[] = {"x *dtype", "x y *dtype", "x y z *dtype"};
     int count = math_table[call.builtin->code].operand_count;
     Value arguments[4];
     call_arguments(r, call, parameters[count - 1], arguments);
@@ -273,7 +282,7 @@ static Id absolute(Reader *r, Id x, Position at)
 Value call_abs(Reader *r, Call call)
 {
     Value arguments[2];
-    call_arguments(r, call, "x ?dtype", arguments);
+    call_arguments(r, call, "x *dtype", arguments);
     return value_of_node(r, absolute(r, typed_expression(r, arguments[0]), call.at), call.at);
 }
 
@@ -306,7 +315,7 @@ Value call_isinf(Reader *r, Call call)
 Value call_undef(Reader *r, Call call)
 {
     Value ignored;
-    call_arguments(r, call, "?dtype", &ignored);
+    call_arguments(r, call, "*dtype", &ignored);
     return value_of_node(r, script_make(r, (Node){.op = OP_UNDEF, .type = TYPE_INT32, .at = call.at}),
                          call.at);
 }
@@ -315,7 +324,7 @@ Value call_meta_var(Reader *r, Call call)
 {
     Value value;
     call_arguments(r, call, "value", &value);
-    value.takes_name = true;
+    value.takes_name = value.is_meta = true;
     return value;
 }
 

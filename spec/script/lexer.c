@@ -164,9 +164,12 @@ static bool scan(Lexer *lexer, Token *token)
     return token->kind == TOKEN_NAME || scan_symbol(lexer);
 }
 
-/* Two lines are level only if they are so for every width of a tab, as in Python. */
+/* Two lines are level only if they are so for every width of a tab, as in Python. A form feed starts the
+ * count afresh. */
 static int scan_indent(Lexer *lexer)
 {
+    while (lexer->next[strspn(lexer->next, " \t")] == '\f')
+        lexer->next += strspn(lexer->next, " \t") + 1;
     int width = 0;
     int count = 0;
     for (; (*lexer->next == ' ' || *lexer->next == '\t') && width < MAX_INDENT; lexer->next++, count++)

@@ -1,4 +1,4 @@
-/* Loops. A loop's variable has the common type of its start and its stop. */
+/* Loops. */
 #include "spec/script/context.h"
 
 enum { START, STOP, STEP_OR_THREAD, ANNOTATIONS, DTYPE, UNROLL, ARGUMENT_COUNT };
@@ -35,6 +35,18 @@ static Id loop_attributes(Reader *r, const Value *arguments)
     return attributes_list(r, attributes);
 }
 
+/* As wide as the wider bound, and unsigned if either is; but a thread's variable has the sign of its start. */
+static Dtype variable_type(LoopKind kind, Dtype start, Dtype stop)
+{
+    int bits = dtypes[start].bits > dtypes[stop].bits ? dtypes[start].bits : dtypes[stop].bits;
+    bool is_unsigned =
+        dtypes[start].kind == KIND_UINT || (dtypes[stop].kind == KIND_UINT && !loop_is_bound(kind));
+    Dtype type = is_unsigned ? TYPE_UINT4 : TYPE_INT4;
+    while (dtypes[type].bits < bits)
+        type++;
+    return type;
+}
+
 static void range_read(Reader *r, Call call, const Value *arguments, Loop *loop)
 {
     bool has_start = arguments[STOP].kind != VALUE_NONE;
@@ -42,12 +54,11 @@ static void range_read(Reader *r, Call call, const Value *arguments, Loop *loop)
     Id stop = typed_integer(r, arguments[has_start ? STOP : START]);
     if (!has_start)
         start = typed_zero(r, call.builtin->role == ROLE_RANGE ? TYPE_INT32 : typed_type(r, stop), call.at);
-    if (arguments[DTYPE].kind != VALUE_NONE) {
-        Dtype type = value_dtype(r, arguments[DTYPE]);
-        start = typed_integer(r, value_of_node(r, typed_cast(r, type, start), arguments[DTYPE].at));
-        stop = typed_cast(r, type, stop);
-    }
-    Node range = ir_get(r->ir, range_between(r, start, stop, call.at));
+    Dtype type = arguments[DTYPE].kind == VALUE_NONE
+                     ? variable_type(loop->kind, typed_type(r, start), typed_type(r, stop))
+                     : value_dtype(r, arguments[DTYPE]);
+    start = typed_integer(r, value_of_node(r, typed_cast(r, type, start), arguments[DTYPE].at));
+    Node range = ir_get(r->ir, range_between(r, start, typed_cast(r, type, stop), call.at));
     loop->start = range.a;
     loop->extent = range.b;
 }
@@ -70,14 +81,14 @@ static Loop loop_read(Reader *r, Call call)
     return loop;
 }
 
-/* An extent, or a start and an extent. */
+/* An extent, or a start and an extent that takes its type. */
 static Loop grid_loop(Reader *r, Value item)
 {
     bool has_start = item.kind == VALUE_TUPLE && item.count == 2;
     Loop loop = {.kind = LOOP_SERIAL, .extent = typed_integer(r, has_start ? item.items[1] : item)};
     loop.start =
         has_start ? typed_integer(r, item.items[0]) : typed_zero(r, typed_type(r, loop.extent), item.at);
-    typed_match(r, &loop.start, &loop.extent, item.at);
+    loop.extent = typed_cast(r, typed_type(r, loop.start), loop.extent);
     return loop;
 }
 

@@ -146,6 +146,9 @@ static Id ramp_of_range(Reader *r, Id id, int64_t step)
 Id region_load(Reader *r, Id region)
 {
     Node node = ir_get(r->ir, region);
+    /* Releases differ on whether assigning a slice loads it. */
+    if (script_facts(r, region)->is_named)
+        script_unsupported(r, node.at, "a slice that is assigned without a type, and then used as a value,");
     Id indices[MAX_RANK] = {0};
     int rank = 0;
     FOR_EACH (range, r->ir, node.b) {

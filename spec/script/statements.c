@@ -41,13 +41,16 @@ static void scalar_define(Reader *r, const Token *name, Dtype type, Value value)
         store_emit(r, only_cell(r, buffer, name->at), value, name->at);
 }
 
-static bool is_one_cell(const Reader *r, const Value *value)
+/* The buffer of one cell that the value is, or is a load of. NIL if there is none. */
+static Id one_cell_buffer(const Reader *r, Value value)
 {
-    if (value->kind != VALUE_SCALAR && value->kind != VALUE_BUFFER)
-        return false;
-    Node shape = ir_get(r->ir, ir_get(r->ir, value->id).a);
+    bool is_load = value.kind == VALUE_EXPRESSION && ir_get(r->ir, value.id).op == OP_LOAD;
+    if (value.kind != VALUE_SCALAR && value.kind != VALUE_BUFFER && !is_load)
+        return NIL;
+    Id buffer = is_load ? ir_get(r->ir, value.id).a : value.id;
+    Node shape = ir_get(r->ir, ir_get(r->ir, buffer).a);
     Node extent = ir_get(r->ir, shape.a);
-    return shape.b == NIL && extent.op == OP_INT && extent.k == 1;
+    return shape.b == NIL && extent.op == OP_INT && extent.k == 1 ? buffer : NIL;
 }
 
 /* `n = T.int64()` at the top of a function repeats a size of the signature, if there is one of that name. */
@@ -60,6 +63,8 @@ static bool repeats_size(Reader *r, const Token *name, Value value)
     if (typed_type(r, size) != typed_type(r, value.id))
         script_fail(r, name->at, "`%.*s` is already a size of type %s", name->length, name->text,
                     dtypes[typed_type(r, size)].name);
+    if ((*lookup_node(r->pool, &r->function->declared, size))++)
+        script_fail(r, name->at, "`%.*s` is declared twice", name->length, name->text);
     return true;
 }
 
@@ -67,6 +72,8 @@ static void name_assign(Reader *r, const Token *name, Value value)
 {
     bool is_computed = value.kind == VALUE_BOOL || value.kind == VALUE_INT || value.kind == VALUE_FLOAT ||
                        value.kind == VALUE_EXPRESSION;
+    if (value.kind == VALUE_REGION && !value.takes_name)
+        script_facts(r, value.id)->is_named = true;
     if (r->function && value.takes_name && repeats_size(r, name, value))
         value = value_of_node(r, name_size(r, name, TYPE_VOID), name->at);
     else if (r->function && is_computed && !value.takes_name) {
@@ -87,23 +94,27 @@ void target_bind(Reader *r, const Syntax *target, Value value)
     int count = syntax_count(target->a);
     if ((value.kind == VALUE_TUPLE ? value.count : 1) != count)
         script_expected(r, pool_format(r->pool, "%d value%s", count, count == 1 ? "" : "s"), value);
-    const Value *item = value.kind == VALUE_TUPLE ? value.items : &value;
-    FOR_EACH_SYNTAX (part, target->a)
-        target_bind(r, part, *item++);
+    const Value *items = value.kind == VALUE_TUPLE ? value.items : &value;
+    FOR_EACH_SYNTAX (part, target->a) {
+        Value item = *items++;
+        item.takes_name |= value.takes_name;
+        target_bind(r, part, item);
+    }
 }
 
-/* Assigning to the name of any one-cell buffer stores into it. */
+/* Assigning to the name of any one-cell buffer, or of its cell, stores into it, unless T.meta_var wraps the value. */
 static void assign(Reader *r, const Syntax *target, Value value)
 {
     const Value *old =
         target->kind == SYNTAX_NAME ? name_find(r, target->token->text, target->token->length) : NULL;
+    Id stored = old && !r->function->assignment_is_let ? one_cell_buffer(r, *old) : NIL;
     if (target->kind == SYNTAX_SUBSCRIPT) {
         Value owner = script_evaluate(r, target->a);
         if (owner.kind != VALUE_BUFFER)
             script_expected(r, "a buffer", owner);
         store_emit(r, script_evaluate(r, target), value, target->at);
-    } else if (old && is_one_cell(r, old) && value.kind != VALUE_BUFFER && !r->function->assignment_is_let) {
-        store_emit(r, only_cell(r, old->id, target->at), value, target->at);
+    } else if (stored != NIL && value.kind != VALUE_BUFFER && !value.is_meta) {
+        store_emit(r, only_cell(r, stored, target->at), value, target->at);
     } else {
         target_bind(r, target, value);
     }
@@ -113,7 +124,14 @@ static void assignment_read(Reader *r, const Syntax *syntax)
 {
     if (syntax->a->next)
         script_fail(r, syntax->at, "TVMScript has no chained assignment");
-    assign(r, syntax->a, script_evaluate(r, syntax->b));
+    Id first = r->ir->arena.count;
+    Value value = script_evaluate(r, syntax->b);
+    /* TVM evaluates each item of a named list there, and again wherever the item is used. */
+    if (value.kind == VALUE_TUPLE && !value.is_meta && syntax->a->kind == SYNTAX_NAME)
+        for (Id id = first; id < r->ir->arena.count; id++)
+            if (ir_get(r->ir, id).op == OP_CALL)
+                script_unsupported(r, value.at, "a call or a vector in a list that is assigned to one name");
+    assign(r, syntax->a, value);
 }
 
 static void update_read(Reader *r, const Syntax *syntax)
@@ -271,7 +289,9 @@ Id body_read(Reader *r, const Syntax *statements)
 {
     int first = r->stack.count;
     int kept = r->bindings.count;
+    r->block->depth++;
     statements_read(r, statements);
+    r->block->depth--;
     names_release(r, kept);
     return body_close(r, first);
 }

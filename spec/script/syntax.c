@@ -414,6 +414,7 @@ static Syntax *conditional(Parser *p)
     node->b = suite(p, token->indent);
     if (p->next->indent == token->indent && token_is(p->next, "elif")) {
         node->c = conditional(p);
+        node->c->end = p->next;
     } else if (p->next->indent == token->indent && accept(p, "else")) {
         expect(p, ":");
         node->c = suite(p, token->indent);

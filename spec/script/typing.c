@@ -94,7 +94,8 @@ Id typed_condition(Reader *r, Value value)
     return id;
 }
 
-/* A literal is written anew in the type, not rounded twice. */
+/* A literal is written anew in the type, not rounded twice. A cast goes inside a broadcast, and inside a ramp
+ * that stays one, whose lanes then wrap in the new type. */
 Id typed_cast(Reader *r, Dtype type, Id operand)
 {
     Node node = ir_get(r->ir, operand);
@@ -106,6 +107,12 @@ Id typed_cast(Reader *r, Dtype type, Id operand)
         return vector_broadcast(r, typed_cast(r, dtype_of_lane(type), operand), dtypes[type].lanes, node.at);
     if (dtypes[node.type].lanes != dtypes[type].lanes)
         script_fail(r, node.at, "%s cannot be cast to %s", dtypes[node.type].name, dtypes[type].name);
+    Dtype lane = dtype_of_lane(type);
+    if (ir_is_call(r->ir, operand, "Broadcast"))
+        return typed_cast(r, type, list_item(r->ir, node.a, 0));
+    if (ir_is_call(r->ir, operand, "Ramp") && dtype_is_integer(lane) && lane != TYPE_BOOL)
+        return vector_ramp(r, typed_cast(r, lane, list_item(r->ir, node.a, 0)), list_item(r->ir, node.a, 1),
+                           dtypes[type].lanes, node.at);
     if (node.op == OP_INT)
         return typed_literal(r, type,
                              (Value){.kind = VALUE_INT, .at = node.at, .integer = literal_integer(node)});
@@ -198,6 +205,15 @@ static Id operand_like(Reader *r, Value value, Value other)
     return typed_expression(r, value);
 }
 
+/* TVM cuts it to an int32 first, so that `x & 0xFFFFFFFF` is x. Beside a uint32, it refuses what that changes. */
+static void check_bare_bits(Reader *r, Value value, Id made)
+{
+    if (value.kind == VALUE_INT && !holds_integer(TYPE_INT32, value.integer) &&
+        dtype_of_lane(typed_type(r, made)) != TYPE_UINT32)
+        script_unsupported(r, value.at,
+                           "a bare number beyond int32 in a bit operation, where TVM cuts it short,");
+}
+
 /* A bare number takes the other operand's type in a bitwise operation, in `==` and `!=`, and on the left of
  * any comparison. Elsewhere it is an int32 or a float32 like any other. */
 Id typed_operate(Reader *r, Op op, Value left, Value right, Position at)
@@ -206,6 +222,10 @@ Id typed_operate(Reader *r, Op op, Value left, Value right, Position at)
     bool compares = operator_table[op].precedence == PRECEDENCE_COMPARISON;
     Id a = adapts || compares ? operand_like(r, left, right) : typed_expression(r, left);
     Id b = adapts ? operand_like(r, right, left) : typed_expression(r, right);
+    if (is_bitwise(op)) {
+        check_bare_bits(r, left, a);
+        check_bare_bits(r, right, b);
+    }
     if (op == OP_AND || op == OP_OR)
         return typed_construct(r, op, a, b, at);
     typed_match(r, &a, &b, at);

@@ -45,6 +45,8 @@ static void sameness(void **pool)
         {"for i in range(4): pass", "for i in T.serial(4, annotations={'pragma_a': 1}): pass", false, true},
         {"for i in range(4): pass",
          "for i in T.serial(4, annotations={'software_pipeline_stage': [0]}): pass", false, false},
+        {"for i in T.serial(4, annotations={'pragma_import_c': 'a'}): pass",
+         "for i in T.serial(4, annotations={'pragma_import_c': 'b'}): pass", false, false},
         {"with T.sblock('a'): T.axis.S(1, 0)", "with T.sblock('b'): T.axis.S(1, 0); T.reads(A[0])", false,
          true},
         {"with T.sblock('a'): T.axis.S(1, 0)", "with T.sblock('a'): T.axis.R(1, 0)", false, false},
