@@ -41,15 +41,29 @@ static Match match_where(Matcher *matcher, Term *context, Term *condition, Term 
     return match;
 }
 
+/* What holds wherever the condition is true or undefined. */
+static Term *unless_false(Terms *terms, Term *condition)
+{
+    if (is_definite(condition))
+        return condition;
+    if (condition->kind != TERM_AND && condition->kind != TERM_OR)
+        return terms->one;
+    Term *weaker = unless_false(terms, condition->args[0]);
+    for (int i = 1; i < condition->count; i++)
+        weaker = (condition->kind == TERM_AND ? term_and : term_or)(terms, weaker,
+                                                                    unless_false(terms, condition->args[i]));
+    return weaker;
+}
+
+/* [undefined] A choice by an undefined condition depends on both arms. */
 static Match match_arms(Matcher *matcher, Term *context, Term *condition, Term *const *lefts,
                         Term *const *rights)
 {
     Terms *terms = matcher->terms;
-    bool usable = !(condition->flags & HAS_UNKNOWN);
-    Match then = match_where(matcher, context, usable ? condition : terms->one, lefts[0], rights[0]);
+    Match then = match_where(matcher, context, unless_false(terms, condition), lefts[0], rights[0]);
     if (then == MATCH_NONE)
         return then;
-    return match_least(then, match_where(matcher, context, usable ? term_not(terms, condition) : terms->one,
+    return match_least(then, match_where(matcher, context, unless_false(terms, term_not(terms, condition)),
                                          lefts[1], rights[1]));
 }
 
@@ -237,7 +251,7 @@ static Match match_afresh(Matcher *matcher, Term *context, Term *left, Term *rig
     return match == MATCH_NONE && !chooses ? match_integers(matcher, context, left, right) : match;
 }
 
-Match values_match(Matcher *matcher, Term *context, Term *left, Term *right)
+static Match match_remembered(Matcher *matcher, Term *context, Term *left, Term *right)
 {
     Terms *terms = matcher->terms;
     if (left != right || (left->flags & HAS_UNKNOWN)) {
@@ -263,4 +277,11 @@ Match values_match(Matcher *matcher, Term *context, Term *left, Term *right)
     if (*note == 1 + MATCH_NONE)
         *matcher = trial;
     return (Match)(*note - 1);
+}
+
+/* [float] Once the solver has used a law that rounding breaks, any later answer may rest on it. */
+Match values_match(Matcher *matcher, Term *context, Term *left, Term *right)
+{
+    Match match = match_remembered(matcher, context, left, right);
+    return solver_used_exact_arithmetic(matcher->solver) ? match_least(match, MATCH_EXACT) : match;
 }

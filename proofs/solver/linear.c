@@ -68,15 +68,15 @@ static bool row_extreme(const Linear *linear, const Row *row, uint64_t mask, boo
     return true;
 }
 
-/* From scale * column + rest >= 0. */
+/* From scale * column + rest >= 0. A new bound stops short of UNBOUNDED, which a value may exceed. */
 static bool narrow(Linear *linear, uint64_t column, int64_t scale, Wide rest)
 {
     Interval *bounds = &linear->bounds[column];
     Interval old = *bounds;
     if (scale > 0)
-        bounds->lo = wide_max(old.lo, -wide_floor_div(rest, scale));
+        bounds->lo = wide_max(old.lo, wide_min(-wide_floor_div(rest, scale), UNBOUNDED - 1));
     else
-        bounds->hi = wide_min(old.hi, wide_floor_div(rest, -scale));
+        bounds->hi = wide_min(old.hi, wide_max(wide_floor_div(rest, -scale), 1 - UNBOUNDED));
     linear->contradiction |= bounds->lo > bounds->hi;
     return bounds->lo != old.lo || bounds->hi != old.hi;
 }

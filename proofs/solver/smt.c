@@ -25,6 +25,7 @@ typedef struct {
     Pool *pool;
     Z3_ast *numbers, *truths; /* by term id */
     ARRAY(Z3_ast) facts;
+    unsigned opaque; /* an operation on floats is an arbitrary value if it has one of these flags */
 } Query;
 
 static void stop(void *context)
@@ -135,10 +136,9 @@ static Z3_ast sum(Query *query, const Term *term)
 }
 
 /* [float] Finite floats are exact rationals, so an operation on them is one on reals. */
-static bool is_on_reals(const Term *term)
+static bool is_on_reals(const Query *query, const Term *term)
 {
-    return term->count > 0 && term_is_float(term->args[term->count - 1]) &&
-           !(term->flags & (MAY_BE_INFINITE | MAY_BE_UNDEFINED | HAS_UNKNOWN | HAS_LOADED | HAS_ACCUMULATOR));
+    return term->count > 0 && term_is_float(term->args[term->count - 1]) && !(term->flags & query->opaque);
 }
 
 static Z3_ast real_comparison(Query *query, const Term *term)
@@ -186,9 +186,9 @@ static Z3_ast translate_number(Query *query, const Term *term)
         return Z3_mk_mul(context, (unsigned)term->count, translated_args(query, term, number));
     if (term->kind == TERM_FLOAT && isfinite(float_of(term)))
         return rational(query, float_of(term));
-    if (term->kind == TERM_OPERATION && is_on_reals(term))
+    if (term->kind == TERM_OPERATION && is_on_reals(query, term))
         return real_operation(query, term);
-    if (term->kind == TERM_CHOICE && is_on_reals(term))
+    if (term->kind == TERM_CHOICE && is_on_reals(query, term))
         return Z3_mk_ite(context, truth(query, term->args[0]), number(query, term->args[1]),
                          number(query, term->args[2]));
     if (term->kind == TERM_INPUT)
@@ -238,8 +238,11 @@ static Query query_start(Smt *smt)
     require_room(smt);
     started(smt);
     Pool *pool = pool_new(smt->terms->pool);
-    return (Query){
-        smt, pool, NEW(pool, Z3_ast, smt->terms->count), NEW(pool, Z3_ast, smt->terms->count), {0}};
+    return (Query){.smt = smt,
+                   .pool = pool,
+                   .numbers = NEW(pool, Z3_ast, smt->terms->count),
+                   .truths = NEW(pool, Z3_ast, smt->terms->count),
+                   .opaque = MAY_BE_INFINITE | MAY_BE_UNDEFINED | HAS_UNKNOWN | HAS_LOADED | HAS_ACCUMULATOR};
 }
 
 static Z3_solver limited(Smt *smt, Z3_solver solver, unsigned resources)
@@ -336,10 +339,11 @@ static Answer ask(const Query *query, Z3_solver solver, const Term *wanted, int6
     return answer;
 }
 
-Answer smt_check(Smt *smt, Term *formula, const Term *wanted, int64_t *values)
+static Answer check(Smt *smt, Term *formula, unsigned also_opaque, const Term *wanted, int64_t *values)
 {
     terms_check_deadline(smt->terms);
     Query query = query_start(smt);
+    query.opaque |= also_opaque;
     Z3_ast asserted = truth(&query, formula);
     if (wanted)
         translated_args(&query, wanted, number);
@@ -350,6 +354,16 @@ Answer smt_check(Smt *smt, Term *formula, const Term *wanted, int64_t *values)
         answer = ask(&query, thorough_solver(smt), wanted, values);
     pool_free(query.pool);
     return answer;
+}
+
+Answer smt_check(Smt *smt, Term *formula, const Term *wanted, int64_t *values)
+{
+    return check(smt, formula, 0, wanted, values);
+}
+
+bool smt_refutes_despite_rounding(Smt *smt, Term *formula)
+{
+    return check(smt, formula, COMPUTES_WITH_FLOATS, NULL, NULL) == ANSWER_IMPOSSIBLE;
 }
 
 const char *smt_script(Smt *smt, Term *formula, Answer answer)

@@ -15,6 +15,9 @@ Smt *smt_new(Terms *terms);
  * integers at one such point. The answer is unknown past a resource limit or the terms' deadline. */
 Answer smt_check(Smt *smt, Term *formula, const Term *wanted, int64_t *values);
 
+/* Whether the formula is impossible whatever its float arithmetic gives, be it a NaN. */
+bool smt_refutes_despite_rounding(Smt *smt, Term *formula);
+
 /* The query as an SMT-LIB script that states the answer; NULL if Z3 fails. Valid until the next call. */
 const char *smt_script(Smt *smt, Term *formula, Answer answer);
 

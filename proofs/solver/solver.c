@@ -20,7 +20,7 @@ struct Solver {
     Term *assumed;
     ARRAY(CellFact) cell_facts;
     int epoch;
-    bool hurries;
+    bool hurries, used_exact_arithmetic;
 
     const char *dump_path, *dump_error;
     int dumped;
@@ -228,7 +228,15 @@ static bool refuted(Solver *solver, Term *condition, Effort effort, bool linear_
         return false;
     Answer answer = smt_check(solver->smt, formula, NULL, NULL);
     dump(solver, formula, answer);
+    if (answer == ANSWER_IMPOSSIBLE && (formula->flags & COMPUTES_WITH_FLOATS) &&
+        !solver->used_exact_arithmetic)
+        solver->used_exact_arithmetic = !smt_refutes_despite_rounding(solver->smt, formula);
     return answer == ANSWER_IMPOSSIBLE;
+}
+
+bool solver_used_exact_arithmetic(const Solver *solver)
+{
+    return solver->used_exact_arithmetic;
 }
 
 /* Whether `seed` is impossible where the context holds, going by the relevant parts of that. */

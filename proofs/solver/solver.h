@@ -37,6 +37,9 @@ bool solver_proves(Solver *solver, Term *context, Term *goal, Effort effort);
 /* True only if the condition never holds. */
 bool solver_refutes(Solver *solver, Term *condition, Effort effort);
 
+/* Whether some proof so far may not hold of floats that round and overflow. */
+bool solver_used_exact_arithmetic(const Solver *solver);
+
 /* Looks for a point where the condition holds, with small sizes if there is one, and gives the values of
  * the tuple `wanted` there. What an atom's axioms leave open is free, so the point needs confirming. */
 Answer solver_find(Solver *solver, Term *condition, const Term *wanted, int64_t *values);

@@ -103,7 +103,8 @@ static void inherit(Term *term)
         const Term *arg = term->args[i];
         /* A fold's combiner is closed: its placeholders are not the fold's. */
         bool closed = term->kind == TERM_FOLD && i == 0;
-        term->flags |= closed ? arg->flags & (MAY_BE_INFINITE | MAY_BE_UNDEFINED | HAS_FLOAT) : arg->flags;
+        unsigned of_values = MAY_BE_INFINITE | MAY_BE_UNDEFINED | HAS_FLOAT | COMPUTES_WITH_FLOATS;
+        term->flags |= closed ? arg->flags & of_values : arg->flags;
         term->leaves |= closed ? 0 : arg->leaves;
         if (arg->depth >= term->depth)
             term->depth = arg->depth + 1;

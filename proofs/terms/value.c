@@ -244,13 +244,18 @@ Term *term_operation(Terms *terms, Op op, Dtype type, int k, Term *const *args, 
                                       .flags = own});
 }
 
+static bool is_first_operand(const Term *term)
+{
+    return term->kind == TERM_OPERAND && term->k == 0;
+}
+
 Op combiner_operator(const Term *combiner)
 {
     const Term *step = combiner->args[0];
     if (combiner->count != 1 || step->kind != TERM_OPERATION || step->count != 2)
         return OP_NIL;
-    bool plain = step->args[0]->kind == TERM_ACCUMULATOR && step->args[1]->kind == TERM_OPERAND;
-    bool mirrored = step->args[1]->kind == TERM_ACCUMULATOR && step->args[0]->kind == TERM_OPERAND;
+    bool plain = step->args[0]->kind == TERM_ACCUMULATOR && is_first_operand(step->args[1]);
+    bool mirrored = step->args[1]->kind == TERM_ACCUMULATOR && is_first_operand(step->args[0]);
     bool known = step->op == OP_ADD || step->op == OP_MUL || step->op == OP_MIN || step->op == OP_MAX;
     return (plain || mirrored) && known ? (Op)step->op : OP_NIL;
 }

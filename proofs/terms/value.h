@@ -40,7 +40,7 @@ Fold fold_of(const Term *term);
 /* One step of a combiner. Both take and give tuples. */
 Term *combiner_apply(Terms *terms, Term *combiner, const Term *accumulators, const Term *operands);
 
-/* OP_ADD, OP_MUL, OP_MIN or OP_MAX if the combiner is just that; else OP_NIL. */
+/* OP_ADD, OP_MUL, OP_MIN or OP_MAX if the combiner is just that, on its first operand; else OP_NIL. */
 Op combiner_operator(const Term *combiner);
 
 #endif

@@ -320,6 +320,26 @@ static void z3_agrees_with_enumeration(void **state)
     run_rounds(check_full, rounds / 10);
 }
 
+/* It holds where a and b are 2^62 and c is 2^60. */
+static void check_huge_product(void *argument)
+{
+    Round *round = argument;
+    Terms *terms = round->terms;
+    Interval words = {(Wide)1 << 60, (Wide)1 << 62};
+    Term *product = term_mul(terms, term_variable(terms, "a", (Interval){0, words.hi}, NULL),
+                             term_variable(terms, "b", (Interval){0, words.hi}, NULL));
+    Term *multiple = term_scale(terms, term_variable(terms, "c", words, NULL), (Wide)1 << 45);
+    Term *formula = term_le(terms, multiple, product);
+    expect(round, !solver_refutes(solver_new(terms, NULL), formula, EFFORT_QUICK), "refuted, but possible",
+           formula);
+}
+
+static void an_unbounded_value_may_exceed_any_bound(void **state)
+{
+    (void)state;
+    run_rounds(check_huge_product, 1);
+}
+
 /* Loops that are fused and split again, as rows and columns of tiles. */
 static void check_tiling(void *argument)
 {
@@ -365,6 +385,7 @@ int main(int argc, char **argv)
                                        cmocka_unit_test(replacing_a_variable_keeps_values_in_its_range),
                                        cmocka_unit_test(elimination_refutes_only_what_is_impossible),
                                        cmocka_unit_test(z3_agrees_with_enumeration),
+                                       cmocka_unit_test(an_unbounded_value_may_exceed_any_bound),
                                        cmocka_unit_test(tilings_are_inverted_without_z3)};
     cmocka_set_message_output(CM_OUTPUT_TAP);
     return cmocka_run_group_tests(tests, NULL, NULL);
