@@ -46,12 +46,10 @@ static Term *unless_false(Terms *terms, Term *condition)
 {
     if (is_definite(condition))
         return condition;
-    if (condition->kind != TERM_AND && condition->kind != TERM_OR)
-        return terms->one;
-    Term *weaker = unless_false(terms, condition->args[0]);
-    for (int i = 1; i < condition->count; i++)
-        weaker = (condition->kind == TERM_AND ? term_and : term_or)(terms, weaker,
-                                                                    unless_false(terms, condition->args[i]));
+    Term *weaker = terms->one;
+    for (int i = 0; i < conjunct_count(condition); i++)
+        if (is_definite(conjunct(condition, i)))
+            weaker = term_and(terms, weaker, conjunct(condition, i));
     return weaker;
 }
 
