@@ -106,7 +106,7 @@ static const Tree *fresh_index(Round *round, int depth)
         return draw(round, 6) == 0 ? literal(round, draw(round, 20) - 8)
                                    : variable(round, draw(round, VARIABLES));
     const Tree *a = index_tree(round, depth - 1);
-    int kind = draw(round, 20);
+    int kind = draw(round, 22);
     if (kind < 6) {
         const Tree *high = binary(round, '*', a, factor(round));
         return binary(round, '+', high, index_tree(round, depth - 1));
@@ -116,6 +116,9 @@ static const Tree *fresh_index(Round *round, int depth)
     const Tree *b = index_tree(round, depth - 1);
     if (kind < 19)
         return binary(round, "+-mM"[kind - 15], a, b);
+    /* Factors and divisors of either sign. */
+    if (kind < 21)
+        return binary(round, "*/"[kind - 19], a, b);
     const Tree *test = condition(round, depth - 2);
     return make(round, (Tree){'?', 0, a, b, test, term_choice(round->terms, test->term, a->term, b->term)});
 }
