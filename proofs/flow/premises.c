@@ -155,14 +155,34 @@ static bool holds_at(const Premises *premises, Term *condition, Wide value)
     return term_replace(terms, condition, scalars, term_tuple(terms, values, scalars->count)) == terms->one;
 }
 
-bool premises_adopt_size_bound(Premises *premises, Term *condition, int size_to_keep)
+/* The bound is an estimate that ignores the guard. One that shuts out small sizes at which nothing goes wrong
+ * would hide faults there. */
+static bool is_needlessly_tight(const Premises *premises, Term *bound, Term *guard, Term *condition)
+{
+    Terms *terms = premises->terms;
+    Wide shut_out = 1;
+    while (shut_out <= LARGE_SIZE && holds_at(premises, bound, shut_out))
+        shut_out *= 2;
+    if (shut_out > LARGE_SIZE)
+        return false;
+    for (int i = 0; i < premises->scalars->count; i++) {
+        Term *scalar = premises->scalars->args[i];
+        if (scalar->kind == TERM_VARIABLE && !term_is_float(scalar))
+            guard =
+                term_and(terms, guard, term_within(terms, scalar, (Interval){-2 * shut_out, 2 * shut_out}));
+    }
+    return solver_proves(premises->solver, guard, condition, EFFORT_FULL);
+}
+
+bool premises_adopt_size_bound(Premises *premises, Term *guard, Term *condition, int size_to_keep)
 {
     Terms *terms = premises->terms;
     Term *shortfall = condition->kind == TERM_NONNEGATIVE
                           ? term_ceiling(terms, term_scale(terms, condition->args[0], -1))
                           : NULL;
     Term *bound = shortfall ? term_le(terms, shortfall, terms->zero) : terms->zero;
-    if (bound->kind == TERM_CONSTANT || !holds_at(premises, bound, size_to_keep))
+    if (bound->kind == TERM_CONSTANT || !holds_at(premises, bound, size_to_keep) ||
+        is_needlessly_tight(premises, bound, guard, condition))
         return false;
     premises_assume(premises, bound);
     premises_state(premises, term_describe(terms->pool, bound));

@@ -5,6 +5,8 @@
 #include "proofs/flow/model.h"
 #include "spec/texts.h"
 
+enum { LARGE_SIZE = 1 << 15 };
+
 /* An obligation of BEFORE that hangs on data, so that it holds wherever BEFORE does not fault. */
 typedef struct {
     Fault fault;
@@ -35,7 +37,7 @@ void premises_add_user(Premises *premises, const Model *model, const Assumption 
 /* Takes on a condition that a model needs so as not to fault, if it is one that a user can check of the
  * arguments: the range of an index tensor, or a bound on sizes that still lets them all be `size_to_keep`. */
 bool premises_adopt_index_range(Premises *premises, const Model *model, Term *condition);
-bool premises_adopt_size_bound(Premises *premises, Term *condition, int size_to_keep);
+bool premises_adopt_size_bound(Premises *premises, Term *guard, Term *condition, int size_to_keep);
 
 void premises_assume(Premises *premises, Term *fact); /* about the scalars */
 void premises_state(Premises *premises, const char *text);

@@ -3,8 +3,6 @@
 #include "proofs/equality/known.h"
 #include "proofs/terms/describe.h"
 
-enum { LARGE_SIZE = 1 << 15 };
-
 static Doubt doubt_of(const Flow *flow, const Obligation *obligation, Term *where)
 {
     static const struct {
@@ -35,13 +33,13 @@ static bool overflows_only_in_theory(const Flow *flow, const Obligation *obligat
 }
 
 static bool becomes_premise(const Flow *flow, Premises *premises, bool is_original,
-                            const Obligation *obligation, Term *condition)
+                            const Obligation *obligation, Term *guard, Term *condition)
 {
     if (obligation->fault == FAULT_OUT_OF_BOUNDS)
         return is_original && premises_adopt_index_range(premises, flow->model, condition);
     return obligation->fault == FAULT_OVERFLOW &&
            (is_original || overflows_only_in_theory(flow, obligation)) &&
-           premises_adopt_size_bound(premises, condition, is_original ? 1 : LARGE_SIZE);
+           premises_adopt_size_bound(premises, guard, condition, is_original ? 1 : LARGE_SIZE);
 }
 
 /* Nothing is asked where BEFORE faults, so it may need `needed` of the data, and AFTER may need the same. */
@@ -103,9 +101,9 @@ static Doubt check(Flow *flow, Premises *premises, bool is_original, const Oblig
             continue;
         /* Nothing but a guard can keep a bare index tensor in range, so Z3 need not be asked. */
         bool is_free_index = obligation->fault == FAULT_OUT_OF_BOUNDS && guard == terms->one;
-        if ((is_free_index && becomes_premise(flow, premises, is_original, obligation, part)) ||
+        if ((is_free_index && becomes_premise(flow, premises, is_original, obligation, guard, part)) ||
             solver_proves(flow->solver, guard, part, EFFORT_FULL) ||
-            becomes_premise(flow, premises, is_original, obligation, part))
+            becomes_premise(flow, premises, is_original, obligation, guard, part))
             continue;
         if (obligation->fault == FAULT_DIVISION_BY_ZERO && (part->flags & HAS_DATA) &&
             is_relied_on(flow, premises, is_original, obligation, guard, part))
