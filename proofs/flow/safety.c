@@ -2,6 +2,7 @@
 
 #include "proofs/equality/known.h"
 #include "proofs/terms/describe.h"
+#include "proofs/terms/replace.h"
 
 static Doubt doubt_of(const Flow *flow, const Obligation *obligation, Term *where)
 {
@@ -35,33 +36,59 @@ static bool overflows_only_in_theory(const Flow *flow, const Obligation *obligat
 static bool becomes_premise(const Flow *flow, Premises *premises, bool is_original,
                             const Obligation *obligation, Term *guard, Term *condition)
 {
+    /* Under a guard on data some cells may be no indices, such as a -1 for "none", which a range would ignore. */
     if (obligation->fault == FAULT_OUT_OF_BOUNDS)
-        return is_original && premises_adopt_index_range(premises, flow->model, condition);
+        return is_original && !(guard->flags & HAS_DATA) &&
+               premises_adopt_index_range(premises, flow->model, condition);
     return obligation->fault == FAULT_OVERFLOW &&
            (is_original || overflows_only_in_theory(flow, obligation)) &&
            premises_adopt_size_bound(premises, guard, condition, is_original ? 1 : LARGE_SIZE);
+}
+
+/* The first operand is what an instance needs. The second only helps to find its counterpart. */
+static bool needs_no_more(const Flow *flow, Series known, Series own)
+{
+    Terms *terms = flow->terms;
+    Matcher matcher = {.terms = terms, .solver = flow->solver, .effort = EFFORT_FULL};
+    if (series_includes(&matcher, terms->one, known, own))
+        return true;
+    known.operands = TUPLE(terms, known.operands->args[0]);
+    own.operands = TUPLE(terms, own.operands->args[0]);
+    return series_includes(&matcher, terms->one, known, own);
 }
 
 /* Nothing is asked where BEFORE faults, so it may need `needed` of the data, and AFTER may need the same. */
 static bool is_relied_on(Flow *flow, Premises *premises, bool is_original, const Obligation *obligation,
                          Term *guard, Term *needed)
 {
+    static const char *const words[] = {
+        [FAULT_UNINITIALISED] = "no index or branch of BEFORE depends on an undefined operation",
+        [FAULT_OUT_OF_BOUNDS] = "the indices that BEFORE takes from data are in bounds where it uses them",
+        [FAULT_DIVISION_BY_ZERO] = "BEFORE divides no integer by zero"};
     Terms *terms = flow->terms;
-    Term *counters = obligation->place.counters;
-    Series instances = {counters, guard, TUPLE(terms, needed), counters};
+    /* An instance is known by what it needs and by the inputs that its guard tests, not by its position. */
+    TermList tested = {0};
+    term_collect(terms, guard, KIND(TERM_INPUT), &tested);
+    Series instances = {obligation->place.counters, guard,
+                        TUPLE(terms, needed, term_tuple(terms, tested.at, tested.count)),
+                        term_tuple(terms, NULL, 0)};
     if (is_original) {
         PUSH(terms->pool, premises->reliances, (Reliance){obligation->fault, instances});
-        premises_state(premises, obligation->fault == FAULT_UNINITIALISED
-                                     ? "no index or branch of BEFORE depends on an undefined operation"
-                                     : "BEFORE divides no integer by zero");
+        premises_state(premises, words[obligation->fault]);
         return true;
     }
-    Matcher matcher = {.terms = terms, .solver = flow->solver, .effort = EFFORT_FULL};
     for (int i = 0; i < premises->reliances.count; i++)
         if (premises->reliances.at[i].fault == obligation->fault &&
-            series_includes(&matcher, terms->one, premises->reliances.at[i].instances, instances))
+            needs_no_more(flow, premises->reliances.at[i].instances, instances))
             return true;
     return false;
+}
+
+static bool hangs_on_data(const Obligation *obligation, const Term *guard, const Term *condition)
+{
+    return (condition->flags & HAS_DATA) &&
+           (obligation->fault == FAULT_DIVISION_BY_ZERO ||
+            (obligation->fault == FAULT_OUT_OF_BOUNDS && (guard->flags & HAS_DATA)));
 }
 
 static Doubt check_defined(Flow *flow, Premises *premises, bool is_original, const Obligation *obligation,
@@ -105,7 +132,7 @@ static Doubt check(Flow *flow, Premises *premises, bool is_original, const Oblig
             solver_proves(flow->solver, guard, part, EFFORT_FULL) ||
             becomes_premise(flow, premises, is_original, obligation, guard, part))
             continue;
-        if (obligation->fault == FAULT_DIVISION_BY_ZERO && (part->flags & HAS_DATA) &&
+        if (hangs_on_data(obligation, guard, part) &&
             is_relied_on(flow, premises, is_original, obligation, guard, part))
             continue;
         Doubt doubt = doubt_of(flow, obligation, term_and(terms, guard, term_not(terms, part)));
