@@ -113,6 +113,27 @@ def reduction(rng):
     return body
 
 
+def updates(rng):
+    """A nest whose stores read the buffer that they update."""
+    names = list("ij"[: rng.randint(1, 2)])
+    body = [
+        Store("B", index(rng, names[:1]), f"B[{index(rng, names)}]", combiner=rng.choice([*COMBINERS, None]))
+        for _ in range(rng.choice([1, 1, 2]))
+    ]
+    for name in reversed(names):
+        body = [Loop(name, "0", rng.choice("234"), None, body)]
+    return body
+
+
+def cached(rng, original):
+    """A copy of such a nest, whose last store reads B as it was further out."""
+    changed = copy.deepcopy(original)
+    nest = list(bodies(changed))
+    nest[-1][-1].value = nest[-1][-1].value.replace("B", "X")
+    rng.choice(nest).insert(0, Loop("l", "0", str(SIDE), None, [Store("X", "l", "B[l]")]))
+    return changed
+
+
 def bodies(body):
     yield body
     for statement in body:

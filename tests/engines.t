@@ -8,7 +8,7 @@ import os
 import random
 from collections import Counter
 
-from awkward_programs import SCOPES, program, rearranged, reduction, text
+from awkward_programs import SCOPES, cached, program, rearranged, reduction, text, updates
 from tap import answers, done, note, ok
 
 SEED, ROUNDS = int(os.environ.get("SEED", "1")), int(os.environ.get("ROUNDS", "400"))
@@ -34,7 +34,12 @@ def changed_in_place(rng):
     return text(body, scopes), text(rearranged(rng, body), scopes)
 
 
-for make in placed, reduced_across_threads, changed, changed_in_place:
+def read_from_a_cache(rng):
+    body = updates(rng)
+    return text(body), text(cached(rng, body))
+
+
+for make in placed, reduced_across_threads, changed, changed_in_place, read_from_a_cache:
     rng = random.Random(SEED)
     pairs = [pair for _ in range(ROUNDS) if len(set(pair := make(rng))) == 2]
     records = "".join(json.dumps({"before": old, "steps": [{"after": new}]}) + "\n" for old, new in pairs)
