@@ -4,6 +4,8 @@
 #include "lib/page.h"
 #include "lib/schedule.h"
 
+#include <string.h>
+
 static Obstacle line_parse(Pool *pool, Line line, json_t **object)
 {
     *object = NULL;
@@ -16,6 +18,10 @@ static Obstacle line_parse(Pool *pool, Line line, json_t **object)
         memory_exhausted();
     if (json_is_object(*object))
         return (Obstacle){0};
+    if (memchr(line.bytes, '\0', line.length))
+        return obstacle_invalid(
+            pool_format(pool, "line %ld holds a NUL byte: the file must be UTF-8, not UTF-16 or compressed",
+                        line.number));
     return obstacle_invalid(
         pool_format(pool, "line %ld is not a JSON object%s%s%s", line.number, *object ? "" : ": ",
                     *object ? "" : error.text,

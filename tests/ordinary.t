@@ -80,6 +80,19 @@ def records_that_are_not_json_lines_are_called_that():
 
 
 @test
+def records_in_utf_16_are_called_that():
+    Path("wide.jsonl").write_text(RECORDS, encoding="utf-16")
+    assert "not UTF-16" in answers("audit", "wide.jsonl")[0]["message"]
+
+
+@test
+def typographic_characters_are_named():
+    for plain, typographic in zip(' "(,', "\xa0\u201c\uff08\uff0c", strict=True):
+        [answer] = answers("fmt", "-", stdin=DENSE.read_text().replace(plain, typographic))
+        assert f"U+{ord(typographic):04X} is a typographic" in answer["message"], answer
+
+
+@test
 def a_comment_need_not_be_unicode():
     Path("gbk.py").write_bytes("# 注释\n".encode("gbk") + FUSED.read_bytes())
     assert answers("check", DENSE, "gbk.py")[0]["fault"] == "differs"

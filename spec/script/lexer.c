@@ -69,15 +69,46 @@ static bool scan_string(Lexer *lexer, Position at)
     return true;
 }
 
+/* What web pages, word processors and input methods put in place of Python's own characters. */
+static const char *lookalike_kind(unsigned code)
+{
+    static const struct {
+        unsigned first, last;
+        const char *kind;
+    } lookalikes[] = {
+        {0xa0, 0xa0, "space"},     {0x2000, 0x200b, "space"}, {0x2010, 0x2015, "minus"},
+        {0x2018, 0x201f, "quote"}, {0x202f, 0x202f, "space"}, {0x2212, 0x2212, "minus"},
+        {0x3000, 0x3000, "space"}, {0xfeff, 0xfeff, "space"}, {0xff01, 0xff0f, "sign"},
+        {0xff1a, 0xff1e, "sign"},
+    };
+    for (size_t i = 0; i < sizeof lookalikes / sizeof *lookalikes; i++)
+        if (code >= lookalikes[i].first && code <= lookalikes[i].last)
+            return lookalikes[i].kind;
+    return NULL;
+}
+
+static bool scan_foreign_letter(Lexer *lexer)
+{
+    Character character = utf8_character(lexer->next);
+    const char *kind = lookalike_kind(character.code);
+    if (!character.length)
+        return fail(lexer, here(lexer), "the text is not UTF-8");
+    if (kind)
+        return fail(lexer, here(lexer),
+                    pool_format(lexer->pool, "U+%04X is a typographic %s; Python needs the ASCII one",
+                                character.code, kind));
+    lexer->next += character.length;
+    lexer->line_start += character.length - 1;
+    return true;
+}
+
 static bool scan_name(Lexer *lexer)
 {
-    while (is_name_character(*lexer->next)) {
-        int length = *lexer->next & 0x80 ? utf8_character_length(lexer->next) : 1;
-        if (!length)
-            return fail(lexer, here(lexer), "the text is not UTF-8");
-        lexer->next += length;
-        lexer->line_start += length - 1;
-    }
+    while (is_name_character(*lexer->next))
+        if (!(*lexer->next & 0x80))
+            lexer->next++;
+        else if (!scan_foreign_letter(lexer))
+            return false;
     return true;
 }
 
@@ -290,8 +321,8 @@ const char *string_decode(Pool *pool, const Token *token, const char **problem)
         else if (!(in = escape_decode(in + 1, &out)))
             return NULL;
     }
-    for (const char *c = text; *c; c += utf8_character_length(c))
-        if (!utf8_character_length(c))
+    for (const char *c = text; *c; c += utf8_character(c).length)
+        if (!utf8_character(c).length)
             return NULL;
     return text;
 }

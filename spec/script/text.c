@@ -6,22 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-int utf8_character_length(const char *start)
+Character utf8_character(const char *start)
 {
     static const unsigned least[] = {0, 0, 0x80, 0x800, 0x10000};
     unsigned code = (unsigned char)*start;
     if (code < 0x80)
-        return 1;
+        return (Character){code, 1};
     if (code < 0xc0 || code >= 0xf8)
-        return 0;
+        return (Character){0};
     int length = 2 + (code >= 0xe0) + (code >= 0xf0);
     code &= 0x7fU >> length;
     for (int i = 1; i < length; i++) {
         if ((start[i] & 0xc0) != 0x80)
-            return 0;
+            return (Character){0};
         code = code << 6 | (start[i] & 0x3f);
     }
-    return code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0 : length;
+    bool is_valid = code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code >= 0xe000);
+    return is_valid ? (Character){code, length} : (Character){0};
 }
 
 size_t byte_order_mark_length(const char *text, size_t length)
@@ -43,7 +44,7 @@ static bool reorders_text(unsigned code)
 void writer_add_escaped(Writer *writer, const char *text, const char *special, const char *kept)
 {
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
-        unsigned code = at[0] == 0xe2 && at[1] ? 0x2000U | (at[1] & 0x3fU) << 6 | (at[2] & 0x3fU) : 0;
+        unsigned code = *at == 0xe2 ? utf8_character((const char *)at).code : 0;
         if (reorders_text(code)) {
             writer_format(writer, "\\u%04x", code);
             at += 2;

@@ -3,8 +3,12 @@
 #define SPEC_SCRIPT_TEXT_H
 #include "spec/writer.h"
 
-/* The length of the UTF-8 character at `start`, or 0 if there is none. */
-int utf8_character_length(const char *start);
+typedef struct {
+    unsigned code;
+    int length; /* in bytes; 0 if they are not UTF-8 */
+} Character;
+
+Character utf8_character(const char *start);
 
 /* 3 if the text starts with one, and else 0. */
 size_t byte_order_mark_length(const char *text, size_t length);
