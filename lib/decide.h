@@ -24,7 +24,7 @@ typedef struct Decision {
     Remark remark; /* unless it is a pass */
     bool unchanged;
     Arguments arguments;
-    Texts trusted;      /* what it takes calls to do */
+    Texts trusted;      /* what it takes calls and pointers to do */
     Proof proof;        /* with a reason if it was tried and failed */
     ARRAY(int) through; /* the steps that a proof stops at */
     Comparison comparison;

@@ -25,12 +25,16 @@ Obstacle externals_obstacle(Pool *pool, const Program *program, const Program *o
     return (Obstacle){0};
 }
 
-static void trust_descriptions(Pool *pool, Decision *decision, Texts names, Texts stated)
+static void trust_each(Pool *pool, Decision *decision, Texts names, const char *claim)
 {
     for (int i = 0; i < names.count; i++)
-        if (!texts_hold(stated, names.at[i]))
-            PUSH(pool, decision->trusted,
-                 pool_format(pool, "%s does what its description says", names.at[i]));
+        texts_add_once(pool, &decision->trusted, pool_format(pool, "%s %s", names.at[i], claim));
+}
+
+static void trust_expansion(Pool *pool, Decision *decision, const Kernel *kernel)
+{
+    trust_each(pool, decision, kernel->described, "does what its description says");
+    trust_each(pool, decision, kernel->unshifted, "has an elem_offset of 0");
 }
 
 static bool records_differ(const Pair *pair, const Decision *decision)
@@ -43,10 +47,10 @@ void externals_qualify(Pool *pool, const Pair *pair, Decision *decision)
 {
     const Kernel *before = pair->before.kernel;
     Violation violation = decision->comparison.violation;
-    trust_descriptions(pool, decision, before->described, (Texts){0});
-    trust_descriptions(pool, decision, pair->after.kernel->described, before->described);
-    for (int i = 0; decision->verdict == VERDICT_REFUTED && i < before->externals.count; i++)
-        PUSH(pool, decision->trusted, pool_format(pool, "%s may be any function", before->externals.at[i]));
+    trust_expansion(pool, decision, before);
+    trust_expansion(pool, decision, pair->after.kernel);
+    if (decision->verdict == VERDICT_REFUTED)
+        trust_each(pool, decision, before->externals, "may be any function");
     if (before->has_unordered_sums || pair->after.kernel->has_unordered_sums)
         decision->proof.numerics = NUMERICS_EXACT;
     if (before->has_events && verdict_passes(decision->verdict))

@@ -25,6 +25,7 @@ typedef struct {
 
     Texts externals;         /* the functions without a meaning that it calls */
     Texts described;         /* the intrinsics that it takes by their descriptions */
+    Texts unshifted;         /* the buffers whose open offset it takes for 0 */
     bool has_unordered_sums; /* of floats, by hardware that may add in any order */
     bool has_events;         /* the last parameter of `function` is then the record of its impure calls */
 } Kernel;

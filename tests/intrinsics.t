@@ -44,6 +44,14 @@ def a_call_that_one_program_makes_is_named():
 
 
 @test
+def an_open_offset_that_is_taken_for_zero_is_stated():
+    for open_offset, assumptions in ("", None), (", offset_factor=1", ["A has an elem_offset of 0"]):
+        head = HEAD.replace("(8, 4)", f"(8, 4){open_offset}", 1)
+        answer = check(head + "    B[0, 0] = A.elem_offset\n", head + "    B[0, 0] = 0\n")
+        assert answer["verdict"] == "proved" and (answer.get("assumptions") or None) == assumptions, answer
+
+
+@test
 def a_description_gives_it_a_meaning():
     answer = check(PLAIN, TENSORIZED, INTRINSICS)
     assert answer["verdict"] == "proved", answer

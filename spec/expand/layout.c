@@ -64,8 +64,12 @@ Id layout_stride(Expander *x, Id buffer, int axis)
 
 static Id storage_start(Expander *x, Id storage)
 {
-    Id offset = ir_get(x->ir, storage).c;
-    return offset == NIL ? build_index(x, 0) : steady_index(x, offset);
+    Node node = ir_get(x->ir, storage);
+    if (node.c != NIL)
+        return steady_index(x, node.c);
+    if (attribute_find(x->ir, node.d, "offset_factor") != NIL)
+        names_add(x, &x->kernel->unshifted, ir_text(x->ir, storage));
+    return build_index(x, 0);
 }
 
 Id layout_offset(Expander *x, Id buffer, const Id *indices)
