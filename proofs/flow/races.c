@@ -86,8 +86,8 @@ static Doubt storage_doubt(Flow *flow, const Level *level, Group writes)
             return (Doubt){.rule = "race",
                            .reason = "a reduction across threads may not start at its init",
                            .node = writes.at[i]->node};
-    if (is_fetched(flow, level, writes) || !sharing_doubt(flow, level, writes, EFFORT_QUICK).rule ||
-        repeats_harmlessly(flow, level, writes))
+    if (writes.at[0]->storage->home > level->depth || is_fetched(flow, level, writes) ||
+        !sharing_doubt(flow, level, writes, EFFORT_QUICK).rule || repeats_harmlessly(flow, level, writes))
         return (Doubt){0};
     return sharing_doubt(flow, level, writes, EFFORT_FULL);
 }
@@ -101,7 +101,7 @@ Doubt races_doubt(Flow *flow)
              loop_is_concurrent(level->kind) && level->counter->kind != TERM_CONSTANT && number < level->end;
              number++) {
             Access *access = model->accesses.at[number];
-            if (!access->value || access->storage->home > level->depth)
+            if (!access->value)
                 continue;
             Group writes = writes_inside(access->storage, level);
             Doubt doubt = writes.at[0] == access ? storage_doubt(flow, level, writes) : (Doubt){0};

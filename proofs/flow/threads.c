@@ -75,14 +75,16 @@ static bool init_is_uniform(Flow *flow, Access *init, ReductionLoops loops)
     return !term_mentions(flow->terms, flow_value(flow, init), loops.steps);
 }
 
-/* Lowering puts the init before all the steps, so that is where it must run, and nowhere else. */
+/* Lowering puts the init before all the steps, so that is where it must run, and nowhere else. What it
+ * stores must last through them. */
 static bool init_comes_first(Flow *flow, Access *init, Access *update)
 {
     Terms *terms = flow->terms;
     ReductionLoops loops = reduction_loops(flow, flow_settle(flow, update));
     Term *origin = tuple_of_zeros(terms, loops.steps->count);
     Term *runs = flow_settle(flow, init)->place.guard;
-    return solver_proves(flow->solver, runs, term_eq(terms, loops.steps, origin), EFFORT_FULL) &&
+    return update->storage->home <= loops.depth &&
+           solver_proves(flow->solver, runs, term_eq(terms, loops.steps, origin), EFFORT_FULL) &&
            solver_proves(flow->solver, update->place.guard, term_replace(terms, runs, loops.steps, origin),
                          EFFORT_FULL) &&
            cell_fixes_other_loops(flow, update, loops) && init_is_uniform(flow, init, loops);
