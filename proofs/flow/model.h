@@ -76,7 +76,8 @@ typedef struct {
     Fault fault;
     Id node;
     Place place;
-    Term *condition; /* for FAULT_UNINITIALISED, instead the value that must be defined */
+    Term *condition;    /* for FAULT_UNINITIALISED, instead the value that must be defined */
+    bool is_precaution; /* the proof needs it, but the function may not fault without it */
 } Obligation;
 
 typedef struct {

@@ -91,6 +91,14 @@ static bool hangs_on_data(const Obligation *obligation, const Term *guard, const
             (obligation->fault == FAULT_OUT_OF_BOUNDS && (guard->flags & HAS_DATA)));
 }
 
+/* Assuming that BEFORE does not fault must say that the value is defined, and must leave some data. */
+static bool is_assumable(Terms *terms, const Obligation *obligation, Term *value)
+{
+    TermList data = {0};
+    term_collect(terms, value, KIND(TERM_INPUT) | KIND(TERM_NAMED), &data);
+    return !obligation->is_precaution && data.count > 0;
+}
+
 static Doubt check_defined(Flow *flow, Premises *premises, bool is_original, const Obligation *obligation,
                            Term *guard, Term *value)
 {
@@ -98,6 +106,7 @@ static Doubt check_defined(Flow *flow, Premises *premises, bool is_original, con
     if (value_is_defined(&matcher, guard, value))
         return (Doubt){0};
     if (value_is_known(&matcher, guard, value) &&
+        (!is_original || is_assumable(flow->terms, obligation, value)) &&
         is_relied_on(flow, premises, is_original, obligation, guard, value))
         return (Doubt){0};
     return doubt_of(flow, obligation, guard);

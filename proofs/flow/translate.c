@@ -2,13 +2,17 @@
 
 static Term *translate(Translator *translator, Id id, bool strict);
 
+static void obligation_add(Translator *translator, Obligation obligation)
+{
+    bool holds = obligation.fault == FAULT_UNINITIALISED ? !(obligation.condition->flags & HAS_DATA)
+                                                         : obligation.condition == translator->terms->one;
+    if (!holds && translator->place.guard != translator->terms->zero)
+        PUSH(translator->terms->pool, translator->model->obligations, obligation);
+}
+
 void translator_require(Translator *translator, Fault fault, Id node, Term *condition)
 {
-    bool holds =
-        fault == FAULT_UNINITIALISED ? !(condition->flags & HAS_DATA) : condition == translator->terms->one;
-    if (!holds && translator->place.guard != translator->terms->zero)
-        PUSH(translator->terms->pool, translator->model->obligations,
-             (Obligation){fault, node, translator->place, condition});
+    obligation_add(translator, (Obligation){fault, node, translator->place, condition, false});
 }
 
 void translator_refuse(Translator *translator, Id node, const char *construct)
@@ -108,7 +112,8 @@ static Term *index_operation(Translator *translator, Id id, Term *const *args, i
     Node node = ir_get(translator->ir, id);
     Interval range = interval_of_type((Dtype)node.type);
     for (int i = 0; i < count; i++)
-        translator_require(translator, FAULT_UNINITIALISED, id, args[i]);
+        obligation_add(translator, (Obligation){FAULT_UNINITIALISED, id, translator->place, args[i],
+                                                translator->may_be_unused});
     Term *index = as_index(translator, node, args);
     if (index)
         translator_require(translator, FAULT_OVERFLOW, id, term_within(terms, index, range));
@@ -188,21 +193,30 @@ static Term *branch(Translator *translator, Node node, bool strict)
     return term_choice(terms, condition, then, otherwise);
 }
 
+static Term *translate_operand(Translator *translator, Id id, bool strict, bool may_be_unused)
+{
+    bool outside = translator->may_be_unused;
+    translator->may_be_unused = may_be_unused;
+    Term *term = translate(translator, id, strict);
+    translator->may_be_unused = outside;
+    return term;
+}
+
 static Term *logic(Translator *translator, Node node, bool strict)
 {
     Terms *terms = translator->terms;
-    Term *a = translate(translator, node.a, strict);
     if (node.op == OP_NOT)
-        return term_not(terms, a);
-    Term *b = translate(translator, node.b, strict);
+        return term_not(terms, translate(translator, node.a, strict));
+    Term *a = translate_operand(translator, node.a, strict, true);
+    Term *b = translate_operand(translator, node.b, strict, true);
     if (node.op == OP_SELECT)
-        return term_choice(terms, a, b, translate(translator, node.c, strict));
+        return term_choice(terms, a, b, translate_operand(translator, node.c, strict, true));
     return node.op == OP_AND ? term_and(terms, a, b) : term_or(terms, a, b);
 }
 
 static Term *let(Translator *translator, Node node, bool strict)
 {
-    translator_binding(translator, node.a)->value = translate(translator, node.b, strict);
+    translator_binding(translator, node.a)->value = translate_operand(translator, node.b, strict, true);
     Term *body = translate(translator, node.c, strict);
     translator_binding(translator, node.a)->value = NULL;
     return body;
@@ -245,7 +259,7 @@ Term *translate_value(Translator *translator, Id expression)
 /* [undefined] An undefined value faults on reaching an index or a branch. */
 static Term *defined(Translator *translator, Id expression, bool strict)
 {
-    Term *term = translate(translator, expression, strict);
+    Term *term = translate_operand(translator, expression, strict, false);
     translator_require(translator, FAULT_UNINITIALISED, expression, term);
     return term;
 }

@@ -31,6 +31,7 @@ typedef struct Translator {
     Place place;
     NameBindings *bindings;
     ARRAY(Id) matched_sizes; /* the variables that the matches in scope bound */
+    bool may_be_unused;      /* the expression at hand need not matter to the index around it */
 
     /* May be NULL. Called for each block, once its iterators and buffers are in scope. */
     void (*observe)(void *observer, struct Translator *translator, const Visit *visit);
