@@ -85,67 +85,145 @@ static Layout layout_in_trace(Pool *pool, const Trace *trace, const json_t *step
         .pad = pad_value_read(pool, argument_at(instruction, "pad_value", instruction->from_json ? 4 : 3))};
 }
 
-/* The layout, but for its maps; of NO_PARAMETER if the step changes none or cannot be read. */
-static Layout layout_of_step(Pool *pool, const TirproofJob *job, Program earlier, Steps steps, int step)
+/* The number of cells over the constant extents, and how many extents are plain sizes; -1 if any is neither. */
+static int shape_summary(Function function, int parameter, double *cells)
 {
-    Layout layout = {.parameter = NO_PARAMETER};
+    const Ir *ir = function.ir;
+    int sizes = 0;
+    *cells = 1;
+    FOR_EACH (extent, ir, ir_get(ir, list_item(ir, ir_get(ir, function.id).a, parameter)).a) {
+        Node node = ir_get(ir, extent);
+        if (node.op != OP_INT && node.op != OP_VAR)
+            return -1;
+        *cells *= node.op == OP_INT ? (double)node.k : 1;
+        sizes += node.op == OP_VAR;
+    }
+    return sizes;
+}
+
+static bool may_add_padding(Function earlier, Function later, int parameter)
+{
+    double old_cells, new_cells;
+    int old_sizes = shape_summary(earlier, parameter, &old_cells);
+    return old_sizes < 0 || shape_summary(later, parameter, &new_cells) != old_sizes ||
+           new_cells != old_cells;
+}
+
+/* What a transform_layout has done, as far as the programs show it. */
+typedef struct {
+    Layout layout; /* but for its maps; of NO_PARAMETER if the step changes none */
+    bool may_pad;
+    const char *error;
+} Change;
+
+static Change change_of_function(Pool *pool, const Program *earlier, const Program *later)
+{
+    Change change = {.layout.parameter = NO_PARAMETER};
+    if (!later->kernel)
+        return change;
+    Function old = program_function(earlier), new = program_function(later);
+    if (old.id == NIL || new.id == NIL) {
+        old.id = kernel_as_written(earlier->kernel);
+        new.id = kernel_as_written(later->kernel);
+    }
+    if (old.id == NIL || new.id == NIL) {
+        bool same = old.id == new.id && !strcmp(earlier->kernel->fingerprint, later->kernel->fingerprint);
+        change.error = same ? NULL : "the function that it changes is unsupported";
+        return change;
+    }
+    int parameter = change.layout.parameter = parameter_relaid(pool, old, new);
+    change.error = parameter == UNCLEAR_PARAMETER ? "the step changes the accesses of several buffers" : NULL;
+    change.may_pad = parameter >= 0 && (parameter >= list_length(new.ir, ir_get(new.ir, new.id).a) ||
+                                        may_add_padding(old, new, parameter));
+    return change;
+}
+
+static Change change_of_step(Pool *pool, const TirproofJob *job, Program earlier, Steps steps, int step)
+{
+    Change change = {.layout.parameter = NO_PARAMETER};
     Pool *scratch = pool_new(pool);
     Program later;
-    bool loads =
-        (step == 0 || !obstacle_exists(program_load(scratch, job, steps.at[step - 1].after, &earlier))) &&
-        !obstacle_exists(program_load(scratch, job, steps.at[step].after, &later));
-    for (int i = 0; loads && layout.parameter == NO_PARAMETER && i < earlier.module->kernels.count; i++) {
+    if ((step > 0 && obstacle_exists(program_load(scratch, job, steps.at[step - 1].after, &earlier))) ||
+        obstacle_exists(program_load(scratch, job, steps.at[step].after, &later)))
+        change.error = "the program before or after it cannot be read";
+    for (int i = 0;
+         !change.error && change.layout.parameter == NO_PARAMETER && i < earlier.module->kernels.count; i++) {
         earlier.kernel = &earlier.module->kernels.at[i];
         later = program_partner(&earlier, later);
-        if (later.kernel && later.kernel->function != NIL && earlier.kernel->function != NIL)
-            layout.parameter =
-                parameter_relaid(scratch, program_function(&earlier), program_function(&later));
+        change = change_of_function(scratch, &earlier, &later);
         if (earlier.module->kernels.count > 1)
-            layout.function = pool_format(pool, "%s", earlier.kernel->name);
+            change.layout.function = pool_format(pool, "%s", earlier.kernel->name);
     }
     pool_free(scratch);
-    return layout;
+    return change;
+}
+
+/* A pad value fills all that the maps together leave out, so it must not come after padding that has none. */
+static const char *layout_error(Pool *pool, Layout layout, Layouts openly_padded)
+{
+    if (layout.map.error || layout.pad.error)
+        return layout.map.error ? layout.map.error : layout.pad.error;
+    bool covers_more =
+        layout.pad.result_count > 0 &&
+        layouts_of(pool, openly_padded, layout.function ? layout.function : "", layout.parameter).count > 0;
+    return covers_more ? "it has a pad value, and an earlier step may have left padding without one" : NULL;
 }
 
 Obstacle layouts_of_record(Pool *pool, const TirproofJob *job, const json_t *record, const Program *before,
                            Steps steps)
 {
-    Layouts layouts = {0};
+    Layouts layouts = {0}, openly_padded = {0};
     Trace trace = {0};
     for (int i = 0; i < steps.count; steps.at[i++].layouts = layouts) {
         if (!relays(steps.at[i].instruction))
             continue;
-        Layout found = layout_of_step(pool, job, *before, steps, i);
-        if (found.parameter == NO_PARAMETER)
+        Change change = change_of_step(pool, job, *before, steps, i);
+        if (!change.error && change.layout.parameter == NO_PARAMETER)
             continue;
         trace = trace.text ? trace : trace_of(pool, record);
         Layout layout =
             layout_in_trace(pool, &trace, json_array_get(json_object_get(record, "steps"), (size_t)i));
-        const char *error = found.parameter == UNCLEAR_PARAMETER
-                                ? "the step changes the accesses of several buffers"
-                            : layout.map.error ? layout.map.error
-                                               : layout.pad.error;
+        layout.function = change.layout.function;
+        layout.parameter = change.layout.parameter;
+        const char *error = change.error ? change.error : layout_error(pool, layout, openly_padded);
         if (error)
             return (Obstacle){
                 VERDICT_UNSUPPORTED,
                 {.message = pool_format(pool, "the new layout of a parameter in steps[%d]: %s", i, error)}};
-        layout.function = found.function;
-        layout.parameter = found.parameter;
         PUSH(pool, layouts, layout);
+        if (change.may_pad && layout.pad.result_count == 0)
+            PUSH(pool, openly_padded, layout);
     }
     return (Obstacle){0};
+}
+
+/* A size that only a re-laid parameter had is bound by nothing once the old parameter is back. */
+static const char *size_lost(Pool *pool, Function relaid, Function undone)
+{
+    Signature had = signature_of(pool, relaid), has = signature_of(pool, undone);
+    for (int i = 0; i < had.size_count; i++) {
+        bool kept = false;
+        for (int j = 0; j < has.scalars.count; j++)
+            kept |= has.scalars.at[j] == had.scalars.at[i];
+        if (!kept)
+            return pool_format(pool, "a re-laid parameter has the size %s, which the original lacks",
+                               ir_text(relaid.ir, had.scalars.at[i]));
+    }
+    return NULL;
 }
 
 Obstacle program_undo_layouts(Pool *pool, Layouts layouts, const Program *before, Program *after)
 {
     if (layouts.count == 0 || before->kernel->function == NIL || after->kernel->function == NIL)
         return (Obstacle){0};
+    Function relaid = program_function(after);
     Kernel *kernel = pool_copy(pool, after->kernel, 1, sizeof *kernel);
     const char *error = layouts_undo(pool, layouts, program_function(before), after->module->ir, kernel);
-    if (kernel->function != after->kernel->function)
+    if (kernel->function != relaid.id)
         kernel->written = NIL; /* the text no longer says what it means */
     after->kernel = kernel;
-    return (Obstacle){VERDICT_UNSUPPORTED, {.message = error}};
+    return (Obstacle){VERDICT_UNSUPPORTED,
+                      {.message = error ? error : size_lost(pool, relaid, program_function(after))}};
 }
 
 void report_layouts(Pool *pool, json_t *json, Layouts layouts, const Program *before)

@@ -115,6 +115,44 @@ def audit_takes_the_map_from_the_trace():
 
 
 @test
+def a_layout_that_cannot_be_told_is_not_passed_over():
+    relay = {"instruction": "TransformLayout", "at": 1, "after": TURNED}
+    for unread in ("(", SQUARE + "    T.no_such_call()\n"):
+        for rest in ([], [{"after": SQUARE}]):
+            steps = [{"after": unread}, relay, *rest]
+            line = json.dumps({"before": SQUARE, "steps": steps, "trace": trace(graph(), False)})
+            assert answers("audit", "-", stdin=line)[0]["verdict"] == "unsupported"
+
+
+@test
+def a_pad_value_does_not_fill_the_padding_of_an_earlier_step():
+    def summed(count, shape, index):
+        return function(SUM.format(count, index), f"A: T.Buffer(({shape})), B: T.Buffer((1,))")
+
+    for first, second, shapes, verdict in [
+        ("(i // 4, i % 4)", "(j, i)", ("2, 4", "4, 2"), "unsupported"),
+        ("(i // 2, i % 2)", "(i, j)", ("3, 2", "4, 2"), "proved"),
+    ]:
+        relay = 'sch.transform_layout("B", "A", '
+        printed = f"{relay}lambda i: {first})\n{relay}lambda i, j: {second}, pad_value=0.0)"
+        programs = (summed(6, shapes[0], first[1:-1]), summed(8, shapes[1], "i // 2, i % 2"))
+        steps = [{"instruction": "TransformLayout", "at": at, "after": programs[at]} for at in (0, 1)]
+        line = json.dumps({"before": summed(6, "6,", "i"), "steps": steps, "trace_py": printed})
+        assert answers("audit", "-", stdin=line)[0]["verdict"] == verdict
+
+
+@test
+def a_size_that_only_the_new_layout_has_is_unsupported():
+    before, after = (
+        f'{size} = TypeVar("{size}")\n'
+        + function("B[0] = A[0]", f"A: T.Buffer(({size},)), B: T.Buffer((1,))")
+        for size in "nm"
+    )
+    answer = checked(before, after, "A=lambda i: i")
+    assert (answer["verdict"], "the size m" in answer["message"]) == ("unsupported", True)
+
+
+@test
 def the_culprit_may_follow_a_new_layout():
     answer = audited(TURNED, TURNED.replace("float32(2)", "float32(3)"), trace=trace(graph(), False))
     assert (answer["verdict"], answer["culprit"]) == ("refuted", 1)
