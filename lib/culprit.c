@@ -21,7 +21,7 @@ static Verdict step_verdict(Pool *pool, const Pair *pair, int step)
     return verdict;
 }
 
-/* How to look for the same trouble in earlier steps: by the engine, and first at the sizes, that showed it.
+/* How to look for the same trouble in earlier steps: by the engine, and first at the integers, that showed it.
  * [scope] is broken on the way by most GPU schedules, so it counts only if nothing else is wrong at
  * the end. */
 static Pair search_for(Pool *pool, const Pair *pair, const Decision *refutation)
@@ -31,10 +31,13 @@ static Pair search_for(Pool *pool, const Pair *pair, const Decision *refutation)
     Pair search = *pair;
     search.method = witness->focused || !witness->inputs.scalars ? pair->method : METHOD_RUN;
     search.also_sizes = (NamedSizes){0};
-    for (int i = 0; witness->inputs.scalars && i < signature->size_count; i++)
-        PUSH(pool, search.also_sizes,
-             (NamedSize){ir_text(pair->before.module->ir, signature->scalars.at[i]),
-                         witness->inputs.scalars[i].value.integer});
+    const Ir *ir = pair->before.module->ir;
+    for (int i = 0; witness->inputs.scalars && i < signature->scalars.count; i++) {
+        Dtype type = (Dtype)ir_get(ir, signature->scalars.at[i]).type;
+        int64_t value = witness->inputs.scalars[i].value.integer;
+        if (dtype_is_integer(type) && value >= dtype_min(type))
+            PUSH(pool, search.also_sizes, (NamedSize){ir_text(ir, signature->scalars.at[i]), value});
+    }
     search.rules = RULES_UNFINISHED;
     if (refutation->comparison.violation.fault == FAULT_SCOPE && pair->steps.count > 1 &&
         step_verdict(pool, &search, pair->steps.count - 1) != VERDICT_REFUTED)

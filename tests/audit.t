@@ -72,6 +72,14 @@ def the_culprit_is_the_step_after_which_it_stays_wrong():
 
 
 @test
+def the_culprit_is_sought_at_the_integers_of_the_witness():
+    rare = DOUBLE + "\nif k * 7 == 7007:\n    B[0] = A[1]"
+    bodies = (DOUBLE, rare, rare.replace("range(8)", "T.unroll(8)"))
+    programs = (function(body, "A: T.Buffer((8,)), B: T.Buffer((8,)), k: T.int32") for body in bodies)
+    assert answers("audit", "-", stdin=record(*programs))[0]["culprit"] == 0
+
+
+@test
 def an_undecided_step_is_not_guessed_at():
     answer = schedule(TILED, OPAQUE, SHORT)
     assert "culprit" not in answer and answer["culprit_among"] == [1, 2]
