@@ -177,6 +177,16 @@ static bool is_init_store(const Reduction *reduction, Id id)
     return false;
 }
 
+/* The concurrent loops that move a window. */
+static Lanes view_lanes(const View *view)
+{
+    Lanes lanes = 0;
+    for (; view->source; view = view->source)
+        for (int i = 0; i < view->source->rank; i++)
+            lanes |= view->starts[i]->lanes;
+    return lanes;
+}
+
 Access *access_of(Planner *planner, Id id)
 {
     Node node = ir_get(planner->ir, id);
@@ -200,9 +210,7 @@ Access *access_of(Planner *planner, Id id)
                                affine_range(planner->slots, view->extents[axis]->form).high);
         axis++;
     }
-    for (const View *window = view; window->source; window = window->source)
-        for (int i = 0; i < window->source->rank; i++)
-            planner->mentioned |= window->starts[i]->lanes;
+    planner->mentioned |= view_lanes(view);
     if (is_accumulator(planner, id)) {
         access->reduction = planner->here.reduction;
         access->is_init = is_init_store(planner->here.reduction, id);
@@ -234,6 +242,7 @@ static Term *plan_load(Planner *planner, Id id)
         return plan_unbound(planner, id);
     Term *term = term_new(planner, TERM_LOAD, id);
     term->access = access;
+    term->lanes = view_lanes(access->view);
     for (int i = 0; i < access->view->rank; i++)
         term->lanes |= access->indices[i]->lanes;
     const Storage *storage = &planner->plan->storages.at[access->storage];
@@ -353,11 +362,12 @@ Term *term_condition(Planner *planner, Op op, Dtype operand_type, Term *left, Te
     return term_operation(planner, operation, (Term *[]){left, right, NULL}, id, true);
 }
 
-/* A size is worth trying past a constant that divides or bounds it, and past the reach of an index that it
+/* A size is worth trying past a constant that divides, lessens or bounds it, and past the reach of an index that it
  * bounds. */
 static void note_tile(Planner *planner, Node node, Term *const *operands)
 {
-    bool splits = node.op == OP_FLOOR_DIV || node.op == OP_MIN || node.op == OP_MAX || node.op == OP_LT;
+    bool splits = node.op == OP_FLOOR_DIV || node.op == OP_SUB || node.op == OP_MIN || node.op == OP_MAX ||
+                  (OP_LT <= node.op && node.op <= OP_GE);
     if (!splits || !operands[0]->form.valid || operands[1]->kind != TERM_CONSTANT)
         return;
     Node right = ir_get(planner->ir, node.b);

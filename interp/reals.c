@@ -84,6 +84,14 @@ static bool bounds_cross_zero(const Bounds *bounds)
     return !bounds_is_point(bounds) && mpfr_sgn(bounds->ends[0]) <= 0 && mpfr_sgn(bounds->ends[1]) >= 0;
 }
 
+static bool bounds_cross_an_integer(const Bounds *bounds)
+{
+    Bounds spare;
+    bounds_init(&spare);
+    mpfr_ceil(spare.ends[0], bounds->ends[0]);
+    return !bounds_is_point(bounds) && mpfr_lessequal_p(spare.ends[0], bounds->ends[1]);
+}
+
 /* Turns the bounds at the ends of `argument` into bounds over all of it; false if they say nothing
  * of that. */
 static bool cover_interior(RealFunction function, const Bounds *argument, Bounds *result)
@@ -142,7 +150,9 @@ Value real_apply(Numbers *numbers, RealFunction function, Value left, Value righ
     bounds_of(numbers, left, &x);
     bounds_of(numbers, right, &y);
     bool crosses_zero = bounds_cross_zero(&x) || bounds_cross_zero(&y);
-    if (function.shape == SHAPE_MONOTONE_BY_SIGN && crosses_zero)
+    if ((function.shape == SHAPE_MONOTONE_BY_SIGN || function.shape == SHAPE_POWER) && crosses_zero)
+        return numbers_give_up(numbers, TROUBLE_UNSURE);
+    if (function.shape == SHAPE_POWER && mpfr_sgn(x.ends[0]) < 0 && bounds_cross_an_integer(&y))
         return numbers_give_up(numbers, TROUBLE_UNSURE);
     /* Reducing an argument by the period takes as many bits as its exponent. */
     if (function.shape >= SHAPE_WAVE && mpfr_regular_p(x.ends[0]) &&

@@ -7,6 +7,7 @@
 typedef enum {
     SHAPE_MONOTONE,         /* in each argument, wherever it is defined */
     SHAPE_MONOTONE_BY_SIGN, /* while no argument crosses zero */
+    SHAPE_POWER,            /* likewise, but a negative base has values at whole exponents alone */
     SHAPE_WAVE,             /* with a slope of at most one */
     SHAPE_POLES             /* rising between poles that are more than one apart */
 } Shape;

@@ -132,6 +132,14 @@ static bool is_stored_under(const Plan *plan, int storage, const Level *level)
     return false;
 }
 
+/* An access in the fetch, or a load by each thread whose value a let may carry there. */
+static bool may_feed_fetch(const Access *access, const Access *store, Fetch fetch)
+{
+    return level_encloses(fetch.copy, access->level) ||
+           (!access->is_store && access->number < store->number &&
+            level_encloses(fetch.threads, access->level) && level_encloses(access->level, fetch.copy));
+}
+
 /* Whether every thread would store the same values, and read them only afterwards. If so, returns the
  * innermost loop around the fetch and all those reads. */
 static const Level *fetch_is_repeated(const Plan *plan, const Access *store, Fetch fetch)
@@ -141,7 +149,7 @@ static const Level *fetch_is_repeated(const Plan *plan, const Access *store, Fet
         const Access *other = plan->accesses.at[i];
         if (other == store)
             continue;
-        if (level_encloses(fetch.copy, other->level) && is_stored_under(plan, other->storage, fetch.threads))
+        if (may_feed_fetch(other, store, fetch) && is_stored_under(plan, other->storage, fetch.threads))
             return NULL;
         if (other->storage != store->storage)
             continue;
