@@ -221,36 +221,30 @@ const char *sizes_choose(Pool *pool, const Demands *demands, Wish wish, Sizes *s
                                  broken ? broken->text : "the shapes hold");
 }
 
-/* The nearest datum on the inner side of a bound. */
+/* For floats, the nearest double on the inner side of the bound. */
 static bool bound_of(const Demands *demands, Sizes sizes, Dtype type, Id expression, Order inward,
-                     Datum *bound)
+                     Bound *bound)
 {
     Numbers *numbers = demands->numbers;
     Value value = demands_evaluate(demands, sizes.scalars, expression);
     if (!value_is_defined(value))
         return false;
-    if (ir_get(demands->function.ir, expression).type == TYPE_UINT64)
-        value = value_of_unsigned(numbers, (uint64_t)value.m);
-    if (dtype_is_float(type)) {
-        bound->real = value_nearest(numbers, value, TYPE_FLOAT64);
-        if (value_order(numbers, value, value_of_double(bound->real)) == inward)
-            bound->real = nextafter(bound->real, inward * (double)INFINITY);
+    bool is_unsigned = ir_get(demands->function.ir, expression).type == TYPE_UINT64;
+    if (!dtype_is_float(type)) {
+        bound->integer = is_unsigned ? (__int128)(uint64_t)value.m : value.m;
         return true;
     }
-    value = value_extreme(numbers, ORDER_LESS,
-                          value_extreme(numbers, ORDER_GREATER, value, value_integer(INT64_MIN)),
-                          value_integer(INT64_MAX));
-    bound->integer =
-        value_narrow(numbers,
-                     value_round_to_integer(numbers, value, inward == ORDER_GREATER ? ROUND_UP : ROUND_DOWN),
-                     TYPE_INT64)
-            .m;
+    if (is_unsigned)
+        value = value_of_unsigned(numbers, (uint64_t)value.m);
+    bound->real = value_nearest(numbers, value, TYPE_FLOAT64);
+    if (value_order(numbers, value, value_of_double(bound->real)) == inward)
+        bound->real = nextafter(bound->real, inward * (double)INFINITY);
     return true;
 }
 
 static bool source_assume(const Demands *demands, Sizes sizes, const Assumption *assumption, Source *source)
 {
-    Datum bound;
+    Bound bound = {0};
     source->distinct |= assumption->kind == ASSUME_DISTINCT;
     source->sorted |= assumption->kind == ASSUME_SORTED;
     if (assumption->kind == ASSUME_RANGE && assumption->lowest != NIL) {
@@ -272,9 +266,9 @@ static void keep_in_range(Source *source, const Storage *storage, Recipe recipe)
     if (extent == 0 || source->tensor.cells)
         return;
     Source narrowed = *source;
-    source_bound_below(&narrowed, (Datum){.integer = recipe.stray ? -1 : 0});
+    source_bound_below(&narrowed, (Bound){.integer = recipe.stray ? -1 : 0});
     int64_t highest = recipe.caution == MAX_CAUTION ? 0 : (extent - 1) >> recipe.caution;
-    source_bound_above(&narrowed, (Datum){.integer = recipe.stray ? extent : highest});
+    source_bound_above(&narrowed, (Bound){.integer = recipe.stray ? extent : highest});
     if (source_is_feasible(&narrowed))
         *source = narrowed;
 }

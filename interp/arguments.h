@@ -43,6 +43,7 @@ typedef struct {
     uint64_t seed;
     int caution; /* index tensors get their dimension's range, halved this often */
     bool stray;  /* or rather, one more at each end */
+    bool real;   /* math functions have their real values at once */
 } Recipe;
 
 enum { MAX_CAUTION = 8 };

@@ -14,6 +14,12 @@ double pair_cost(const Pair *pair)
     return pair->before->cost + pair->after->cost * (pair->after->reorderable ? 3 : 1);
 }
 
+bool pair_writes(const Pair *pair, int buffer)
+{
+    return pair->sizes.shapes[buffer].count > 0 &&
+           (pair->before->storages.at[buffer].stored || pair->after->storages.at[buffer].stored);
+}
+
 static const char *study_start(Study *study, Pool *pool, const Question *question, CompareOptions options)
 {
     *study = (Study){.pool = pool, .scratch = pool_new(pool), .question = question, .options = options};
@@ -59,9 +65,11 @@ static Trial run_recipe(Study *study, Pair *pair, Recipe recipe)
     if (sources) {
         for (int i = 0; i < study->demands.signature.buffers.count; i++)
             source_fill(pool, &sources[i]);
-        Conditions conditions = {.sources = sources, .deadline = study->question->deadline};
+        Conditions conditions = {.sources = sources,
+                                 .functions = recipe.real ? FUNCTIONS_ENCLOSED : FUNCTIONS_OPAQUE,
+                                 .deadline = study->question->deadline};
         trial = trial_run(pool, pair, conditions);
-        if (!recipe.stray || trial.outcome != TRIAL_SKIPPED)
+        if (recipe.real ? trial.outcome == TRIAL_REFUTED : !recipe.stray || trial.outcome != TRIAL_SKIPPED)
             study_note(study, pair, recipe, conditions, sources, trial);
     } else {
         study->misfit = "no inputs meet the assumptions";
@@ -135,6 +143,20 @@ static int extra_rounds(const Pair *pair)
     return chancy ? (int)fmax(least, fmin(MAX_ROUNDS, BUDGET / (1 + pair_cost(pair)))) : 0;
 }
 
+/* [float] Made-up values of math functions may miss a clamp that the real ones reach. This can only refute. */
+static void run_with_real_functions(Study *study, Pair *pair, Recipe recipe)
+{
+    bool functions = pair->before->uses_functions || pair->after->uses_functions;
+    bool compares = pair->before->compares_data || pair->after->compares_data;
+    bool worthwhile = study->demands.tensors_given
+                          ? pair_cost(pair) <= CHEAP
+                          : compares && pair_cost(pair) * REAL_FUNCTION_SLOWDOWN <= CHEAP;
+    recipe.pattern = PATTERN_WIDE;
+    recipe.real = true;
+    if (functions && worthwhile && !study_is_over(study))
+        run_recipe(study, pair, recipe);
+}
+
 static void run_in_full(Study *study, Pair *pair)
 {
     Patterns patterns = patterns_for(study, pair);
@@ -143,6 +165,7 @@ static void run_in_full(Study *study, Pair *pair)
     for (int i = 0; i < patterns.count; i++)
         faulted |= run_pattern(study, pair, &recipe, patterns.at[i]) == TRIAL_SKIPPED &&
                    patterns.at[i] == PATTERN_WIDE;
+    run_with_real_functions(study, pair, recipe);
     if (all_data_is_given(study))
         return;
     bool has_constants = pair->before->constants.count + pair->after->constants.count > 0;
@@ -172,7 +195,7 @@ static const char *study_pair(Study *study, Pair *pair)
 {
     double cost = pair_cost(pair);
     bool functions = pair->before->uses_functions || pair->after->uses_functions;
-    bool optional = study->result.runs > 0 && cost > CHEAP;
+    bool optional = study->has_compared && cost > CHEAP;
     if (optional || full_runs_obstacle(study, pair))
         study_sample_cells(study, pair, (int64_t)fmin(fmax(cost, CHEAP), SAMPLING_WORK));
     else if (cost > CHEAP && cost * (functions ? REAL_FUNCTION_SLOWDOWN : 1) > NOTICEABLE)
@@ -217,12 +240,12 @@ static void study_sizes(Study *study, const char **obstacle)
     for (int i = 0; i < (open == 0 ? 1 : only_one_size ? 3 : 4) && !study_is_over(study) && !*obstacle; i++) {
         Pair *next = pair_new(study, wishes[i]);
         pair = next ? next : pair;
-        if (next && (i == 0 || study->result.runs == 0 || pair_cost(next) <= CHEAP))
+        if (next && (i == 0 || !study->has_compared || pair_cost(next) <= CHEAP))
             *obstacle = study_pair(study, next);
     }
     if (open && pair && !study_is_over(study) && (pair = pair_across_tiles(study, pair)))
         study_pair(study, pair);
-    for (int i = 0; open && i < 4 && !study_is_over(study) && !*obstacle && study->result.runs == 0; i++)
+    for (int i = 0; open && i < 4 && !study_is_over(study) && !*obstacle && !study->has_compared; i++)
         if ((pair = pair_new(study, last_resorts[i])))
             *obstacle = study_pair(study, pair);
 }
@@ -242,6 +265,19 @@ static Comparison study_finish(Study *study, Verdict verdict, const char *reason
     return result;
 }
 
+/* Whoever asks about a size of 0 expects nothing to be written. */
+static bool other_sizes_may_write(const Study *study)
+{
+    bool any_open = false;
+    for (int i = 0; i < study->demands.signature.size_count; i++) {
+        ScalarInput size = study->demands.scalars[i];
+        if (size.given && size.value.integer == 0)
+            return false;
+        any_open |= !size.given;
+    }
+    return any_open;
+}
+
 static const char UNCONFIRMED[] =
     "the results hang on math functions in different ways, and their real values do not tell them apart";
 
@@ -257,6 +293,10 @@ Comparison compare_by_running(Pool *pool, const Question *question, CompareOptio
         return study_finish(&study, VERDICT_UNKNOWN, UNCONFIRMED);
     if (study.limit)
         return study_finish(&study, VERDICT_UNKNOWN, study.limit);
+    if (study.result.runs > 0 && !study.has_compared && other_sizes_may_write(&study))
+        return study_finish(
+            &study, VERDICT_UNKNOWN,
+            "neither program writes a parameter at the sizes that were run; choose some with --size");
     if (study.result.runs > 0)
         return study_finish(&study, VERDICT_TESTED, NULL);
     if (study.voided)

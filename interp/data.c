@@ -51,11 +51,11 @@ static void bounds_open(Source *source)
         source->highest.real = dtypes[type].largest;
     } else {
         source->lowest.integer = dtype_min(type);
-        source->highest.integer = dtype_max(type) > INT64_MAX ? INT64_MAX : (int64_t)dtype_max(type);
+        source->highest.integer = dtype_max(type);
     }
 }
 
-void source_bound_below(Source *source, Datum bound)
+void source_bound_below(Source *source, Bound bound)
 {
     bounds_open(source);
     if (!holds_floats(source)) {
@@ -67,7 +67,7 @@ void source_bound_below(Source *source, Datum bound)
     }
 }
 
-void source_bound_above(Source *source, Datum bound)
+void source_bound_above(Source *source, Bound bound)
 {
     bounds_open(source);
     if (!holds_floats(source)) {
@@ -81,7 +81,7 @@ void source_bound_above(Source *source, Datum bound)
 
 /* Evenly spaced values within the bounds: `unit` times each of `count` integers from `first`. */
 typedef struct {
-    int64_t first;
+    __int128 first;
     uint64_t count;
     double unit;
 } Grid;
@@ -108,12 +108,12 @@ static Grid grid_of(const Source *source, int64_t wanted)
         low = low > centre - wanted ? low : centre - wanted;
         high = high < centre + wanted ? high : centre + wanted;
     }
-    return (Grid){(int64_t)low, high < low ? 0 : (uint64_t)(high - low + 1), unit};
+    return (Grid){low, high < low ? 0 : (uint64_t)(high - low + 1), unit};
 }
 
 static Datum grid_datum(const Source *source, Grid grid, uint64_t position)
 {
-    int64_t point = grid.first + (int64_t)position;
+    int64_t point = (int64_t)(grid.first + position);
     return holds_floats(source) ? (Datum){.real = (double)point * grid.unit} : (Datum){.integer = point};
 }
 
@@ -202,9 +202,14 @@ static bool within_bounds(const Source *source, Datum datum)
         return true;
     if (holds_floats(source))
         return source->lowest.real <= datum.real && datum.real <= source->highest.real;
-    if (source->tensor.type == TYPE_UINT64 && datum.integer < 0)
-        return source->highest.integer == INT64_MAX;
-    return source->lowest.integer <= datum.integer && datum.integer <= source->highest.integer;
+    __int128 integer = source->tensor.type == TYPE_UINT64 ? (__int128)(uint64_t)datum.integer : datum.integer;
+    return source->lowest.integer <= integer && integer <= source->highest.integer;
+}
+
+static Datum lowest_datum(const Source *source)
+{
+    return holds_floats(source) ? (Datum){.real = source->lowest.real}
+                                : (Datum){.integer = (int64_t)source->lowest.integer};
 }
 
 static bool in_corner(const Tensor *tensor, int64_t index)
@@ -235,7 +240,7 @@ Datum source_datum(const Source *source, int64_t index)
     Datum datum = {0};
     if (source->pattern == PATTERN_ZEROS ||
         (source->pattern == PATTERN_SPARSE && !in_corner(&source->tensor, index)))
-        return within_bounds(source, datum) ? datum : source->lowest;
+        return within_bounds(source, datum) ? datum : lowest_datum(source);
     Dtype type = source->tensor.type;
     if (!holds_floats(source)) {
         datum.integer = integer_wrapped(type, (uint64_t)integer_of(source, source->pattern, random));

@@ -21,19 +21,25 @@ typedef enum {
 /* "wide random values" */
 const char *pattern_name(Pattern pattern);
 
+/* `real` for cells that are floats, else `integer`. */
+typedef struct {
+    __int128 integer;
+    double real;
+} Bound;
+
 typedef struct {
     Tensor tensor; /* its contents are made up from the rest while its `cells` is NULL */
     Pattern pattern;
     uint64_t seed;
     const double *constants;
     int constant_count;
-    Datum lowest, highest; /* inclusive; a uint64 is held below 2^63 if `bounded` */
+    Bound lowest, highest; /* inclusive */
     bool bounded, distinct, sorted;
 } Source;
 
 /* Each narrows the bounds to the values of the source's type that are at least, or at most, `bound`. */
-void source_bound_below(Source *source, Datum bound);
-void source_bound_above(Source *source, Datum bound);
+void source_bound_below(Source *source, Bound bound);
+void source_bound_above(Source *source, Bound bound);
 
 /* Whether any contents meet its bounds and its demand for distinct values. */
 bool source_is_feasible(const Source *source);

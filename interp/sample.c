@@ -49,12 +49,6 @@ static Cell cell_choose(const Sampler *sampler, int buffer, int number)
     return (Cell){buffer, indices};
 }
 
-static bool is_result(const Pair *pair, int buffer)
-{
-    return pair->sizes.shapes[buffer].count > 0 &&
-           (pair->before->storages.at[buffer].stored || pair->after->storages.at[buffer].stored);
-}
-
 /* Where a cell depends on too much, sparse data lets a run pass over most of it. */
 static void sample_cell(Sampler *sampler, Cell cell, bool *too_long)
 {
@@ -86,7 +80,7 @@ void study_sample_cells(Study *study, Pair *pair, int64_t work)
     sampler.run_limit = work / 6;
     for (int number = 0; number < CELLS; number++)
         for (int buffer = 0; buffer < count; buffer++)
-            if (is_result(pair, buffer) && number < pair->sizes.shapes[buffer].count)
+            if (pair_writes(pair, buffer) && number < pair->sizes.shapes[buffer].count)
                 sample_cell(&sampler, cell_choose(&sampler, buffer, number), &too_long[buffer]);
 }
 
@@ -102,7 +96,7 @@ static Cell suspect_cell(const Sampler *sampler)
         return (Cell){suspect->buffer, suspect->cell};
     Cell cell = suspect_result_cell(pair->pool, pair->after);
     for (int buffer = 0; !cell.indices && buffer < sampler->study->demands.signature.buffers.count; buffer++)
-        if (is_result(pair, buffer))
+        if (pair_writes(pair, buffer))
             cell = cell_choose(sampler, buffer, 1);
     return cell;
 }

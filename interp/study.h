@@ -11,6 +11,7 @@ typedef struct {
     Demands demands;
     Comparison result;
     bool decided;
+    bool has_compared;  /* some full run agreed at sizes where a program writes a parameter */
     bool unsure;        /* some difference could be neither confirmed nor ruled out */
     bool voided;        /* some trial ended as TRIAL_VOID */
     const char *limit;  /* the first that was reached */
@@ -20,6 +21,9 @@ typedef struct {
 
 /* A bound on the work of one full trial, in the units of Numbers.work. */
 double pair_cost(const Pair *pair);
+
+/* Whether the parameter has cells, and a program may write them. */
+bool pair_writes(const Pair *pair, int buffer);
 
 /* Notes what a trial showed, and keeps its witness if that is the verdict. */
 void study_note(Study *study, Pair *pair, Recipe recipe, Conditions conditions, Source *sources, Trial trial);

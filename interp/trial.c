@@ -227,6 +227,29 @@ static Trial judge_plan(Attempt *attempt, const Plan *plan)
     return trial.outcome == TRIAL_SAME && plan->reorderable ? judge_orders(attempt, plan) : trial;
 }
 
+/* A focused run saw little of BEFORE, so look for a fault on the way to a few other cells. */
+static bool faults_elsewhere(Attempt *attempt, const Plan *plan)
+{
+    enum { PROBES = 8, PROBE_WORK = 1 << 16, MAX_PROBING_WORK = 1 << 21 };
+    Conditions conditions = attempt->conditions;
+    conditions.hunting = false;
+    conditions.work_limit = PROBE_WORK;
+    int count = plan->signature.buffers.count;
+    int64_t work_limit = attempt->work + MAX_PROBING_WORK;
+    bool faults = false;
+    for (int i = 0; i < PROBES * count && !faults && attempt->work < work_limit; i++) {
+        Tensor tensor = attempt->pair->sizes.shapes[i % count];
+        if (tensor.count == 0 || !plan->storages.at[i % count].stored)
+            continue;
+        Pool *pool = pool_new(attempt->pool);
+        int64_t offset = (int64_t)(hash_mix(0, (uint64_t)i) % (uint64_t)tensor.count);
+        conditions.watched = (Cell){i % count, indices_of_offset(pool, tensor.rank, tensor.shape, offset)};
+        faults = attempt_execute(attempt, pool, plan, conditions).ending == ENDED_IN_FAULT;
+        pool_free(pool);
+    }
+    return faults;
+}
+
 static bool may_be_placement(const Trial *trial)
 {
     Fault fault = trial->violation.fault;
@@ -244,14 +267,17 @@ static Trial judge_after(Attempt *attempt)
     if (!pair->before_placed)
         pair->before_placed = plan_of(pair, false, pair->question->rules);
     Trial before = judge_plan(attempt, pair->before_placed);
-    if (before.outcome != TRIAL_REFUTED)
-        return before.outcome == TRIAL_AT_LIMIT ? before : trial;
+    if (before.outcome == TRIAL_AT_LIMIT)
+        return before;
+    if (before.outcome != TRIAL_REFUTED &&
+        !(attempt->conditions.focused && faults_elsewhere(attempt, pair->before_placed)))
+        return trial;
     if (!pair->after_serial)
         pair->after_serial = plan_of(pair, true, RULES_SERIAL);
     return judge_plan(attempt, pair->after_serial);
 }
 
-/* A focused run saw little of BEFORE, so look for a stray access in the rest. */
+/* Looks for a stray access in the part of BEFORE that a focused run left out. */
 static bool before_strays(Attempt *attempt, Pool *pool)
 {
     enum { MAX_HUNT_WORK = 1 << 20 };
@@ -277,7 +303,8 @@ static Trial attempt_run(Attempt *attempt)
     Trial trial = trial_of_ending(attempt->pool, &attempt->reference, TRIAL_SKIPPED);
     if (trial.outcome == TRIAL_SAME)
         trial = judge_after(attempt);
-    if (trial.outcome == TRIAL_REFUTED && attempt->conditions.focused && before_strays(attempt, pool))
+    if (trial.outcome == TRIAL_REFUTED && attempt->conditions.focused &&
+        (before_strays(attempt, pool) || faults_elsewhere(attempt, pair->before)))
         trial = (Trial){.outcome = TRIAL_SKIPPED};
     pool_free(pool);
     return trial;
@@ -287,9 +314,9 @@ static Trial attempt_run(Attempt *attempt)
 Trial trial_run(Pool *pool, Pair *pair, Conditions conditions)
 {
     Attempt attempt = {.pool = pool, .pair = pair, .conditions = conditions};
-    attempt.conditions.functions = FUNCTIONS_OPAQUE;
     Trial trial = attempt_run(&attempt);
-    if (attempt.used_functions && (trial.outcome == TRIAL_REFUTED || trial.outcome == TRIAL_SKIPPED)) {
+    bool made_up = conditions.functions == FUNCTIONS_OPAQUE && attempt.used_functions;
+    if (made_up && (trial.outcome == TRIAL_REFUTED || trial.outcome == TRIAL_SKIPPED)) {
         enum { REAL_SLOWDOWN = 16 };
         attempt.conditions.functions = FUNCTIONS_ENCLOSED;
         attempt.conditions.work_limit *= REAL_SLOWDOWN;

@@ -35,8 +35,7 @@ typedef struct {
     int64_t work;
 } Trial;
 
-/* Sets `functions`, `order` and `memory_limit` itself. The result is in `pool`, and nothing else is left
- * there. */
+/* Sets `order` and `memory_limit` itself. The result is in `pool`, and nothing else is left there. */
 Trial trial_run(Pool *pool, Pair *pair, Conditions conditions);
 
 /* [race] One program against itself, with the threads of its reductions in two orders. */

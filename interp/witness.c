@@ -149,6 +149,8 @@ void study_note(Study *study, Pair *pair, Recipe recipe, Conditions conditions, 
         study->result.runs += !conditions.focused;
         if (!conditions.focused)
             note_sizes(study, pair);
+        for (int i = 0; !conditions.focused && i < study->demands.signature.buffers.count; i++)
+            study->has_compared |= pair_writes(pair, i);
         break;
     case TRIAL_REFUTED: note_refutation(study, pair, recipe, conditions, sources, trial); break;
     case TRIAL_SKIPPED:

@@ -249,5 +249,18 @@ def fmt_prints_what_it_reads_back():
     assert "T.sblock" in once and answers("fmt", "-", stdin=once)[0]["program"] == once
 
 
+@test
+def a_race_of_both_programs_is_no_fault_at_any_size():
+    body = """
+        for i in T.parallel({0} - 1):
+            for j in {1}({0}):
+                B[i, j] = A[i + 1, j]
+                A[i, j] = T.float32(0)"""
+    for side, verdict in ((8, "tested"), (4096, "unknown")):
+        parameters = f"A: T.Buffer(({side}, {side})), B: T.Buffer(({side}, {side}))"
+        programs = (function(body.format(side, loop), parameters) for loop in ("range", "T.unroll"))
+        assert answers("check", *files(*programs))[0]["verdict"] == verdict
+
+
 equal(tirproof("--version").stdout.split()[0], "tirproof", "--version names the program")
 done()

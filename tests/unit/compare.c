@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 #define VECTORS(n) "A: T.Buffer((" #n ",)), B: T.Buffer((" #n ",))"
+#define WORDS "A: T.Buffer((4,), \"uint64\"), B: T.Buffer((4,), \"uint64\")"
 #define HUGE_MATRICES "A: T.Buffer((100000, 100000)), B: T.Buffer((100000, 100000))"
 #define HUGE_COPY "for i, j in T.grid(100000, 100000):\n  B[i, j] = A[i, j]"
 
@@ -101,15 +102,18 @@ static void assumptions_restrict_the_inputs(void **state)
 {
     static const struct {
         const char *parameters, *before, *after, *enough, *too_little;
-    } cases[] = {{VECTORS(4), "B[0] = T.max(A[0], T.float32(0))", "B[0] = A[0]", "A >= 0", "A >= -1"},
-                 {VECTORS(4), "B[0] = T.max(A[0], T.float32(700))", "B[0] = A[0]", "700 <= A <= 701",
-                  "699 <= A <= 701"},
-                 {VECTORS(4), "B[0] = T.max(A[0], A[3])", "B[0] = A[3]", "sorted(A)", "distinct(A)"},
-                 {VECTORS(4), "B[0] = T.Select(A[0] == A[1], A[2], A[3])", "B[0] = A[3]", "distinct(A)",
-                  "0 <= A <= 5"},
-                 {VECTORS("n"), "n = T.int32()\n for i in range(n):\n  B[i] = A[i]",
-                  "n = T.int32()\n for i in range(n // 48 * 48):\n  B[i] = A[i]", "n % 48 == 0",
-                  "n % 16 == 0"}};
+    } cases[] = {
+        {VECTORS(4), "B[0] = T.max(A[0], T.float32(0))", "B[0] = A[0]", "A >= 0", "A >= -1"},
+        {VECTORS(4), "B[0] = T.max(A[0], T.float32(700))", "B[0] = A[0]", "700 <= A <= 701",
+         "699 <= A <= 701"},
+        {VECTORS(4), "B[0] = T.max(A[0], A[3])", "B[0] = A[3]", "sorted(A)", "distinct(A)"},
+        {VECTORS(4), "B[0] = T.Select(A[0] == A[1], A[2], A[3])", "B[0] = A[3]", "distinct(A)",
+         "0 <= A <= 5"},
+        {WORDS, "B[0] = A[0] >> T.uint64(63)", "B[0] = T.uint64(0)", "A <= 9223372036854775807", "A >= 1"},
+        {WORDS, "B[0] = A[0] >> T.uint64(63)", "B[0] = T.uint64(1)", "A >= T.uint64(9223372036854775808)",
+         "A >= 1"},
+        {VECTORS("n"), "n = T.int32()\n for i in range(n):\n  B[i] = A[i]",
+         "n = T.int32()\n for i in range(n // 48 * 48):\n  B[i] = A[i]", "n % 48 == 0", "n % 16 == 0"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         assert_int_equal(
             compare(*state, cases[i].parameters, cases[i].before, cases[i].after, cases[i].enough).verdict,
@@ -210,6 +214,37 @@ static void samples_refute_but_never_pass(void **state)
     assert_int_equal(compare(*state, HUGE_MATRICES, total, short_total, NULL).violation.fault, FAULT_DIFFERS);
 }
 
+static void a_focused_witness_suits_other_cells_of_before(void **state)
+{
+    const char *parameters = HUGE_MATRICES ", C: T.Buffer((100000, 100000))";
+    const char *before = HUGE_COPY "\n  C[i, j] = T.sqrt(A[i, j])";
+    const char *right =
+        "for i, j in T.grid(100000, 100000):\n  B[i, j] = T.fabs(A[i, j])\n  C[i, j] = T.sqrt(A[i, j])";
+    const char *wrong =
+        "for i, j in T.grid(100000, 100000):\n  B[i, j] = -A[i, j]\n  C[i, j] = T.sqrt(A[i, j])";
+    assert_int_equal(compare(*state, parameters, before, right, NULL).verdict, VERDICT_UNKNOWN);
+    assert_int_equal(compare(*state, parameters, before, wrong, NULL).verdict, VERDICT_REFUTED);
+}
+
+static void runs_that_write_nothing_do_not_pass(void **state)
+{
+    const char *late = "n = T.int32()\n if n == 64:\n  B[0] = A[0]";
+    const char *idle = "n = T.int32()\n if n == 77777:\n  B[0] = A[0]";
+    assert_int_equal(compare(*state, VECTORS("n"), idle, idle, NULL).verdict, VERDICT_UNKNOWN);
+    assert_int_equal(compare(*state, VECTORS("n"), idle, late, NULL).verdict, VERDICT_REFUTED);
+}
+
+static void sizes_are_tried_past_their_bounds(void **state)
+{
+    const char *first = "n = T.int32()\n B[0] = A[0]";
+    static const char *const guards[] = {"if n > 100", "if n >= 100", "if not n <= 100",
+                                         "for i in range(n - 100)"};
+    for (size_t i = 0; i < sizeof guards / sizeof *guards; i++) {
+        const char *after = pool_format(*state, "%s\n %s:\n  B[0] = A[1]", first, guards[i]);
+        assert_int_equal(compare(*state, VECTORS("n"), first, after, NULL).verdict, VERDICT_REFUTED);
+    }
+}
+
 static void seeded_inputs_find_the_domain(void **state)
 {
     const char *roots = "for i in range(32):\n  B[i] = T.sqrt(A[i])";
@@ -245,6 +280,9 @@ int main(void)
                                        cmocka_unit_test(a_suspect_is_confirmed_only_where_it_is_right),
                                        cmocka_unit_test(a_racing_pair_is_confirmed),
                                        cmocka_unit_test(samples_refute_but_never_pass),
+                                       cmocka_unit_test(a_focused_witness_suits_other_cells_of_before),
+                                       cmocka_unit_test(runs_that_write_nothing_do_not_pass),
+                                       cmocka_unit_test(sizes_are_tried_past_their_bounds),
                                        cmocka_unit_test(seeded_inputs_find_the_domain),
                                        cmocka_unit_test(limits_end_in_unknown)};
     cmocka_set_message_output(CM_OUTPUT_TAP);
