@@ -262,5 +262,12 @@ def a_race_of_both_programs_is_no_fault_at_any_size():
         assert answers("check", *files(*programs))[0]["verdict"] == verdict
 
 
+@test
+def given_inputs_meet_the_real_values_of_functions():
+    Path("A.npy").write_bytes(floats([10] * 8))
+    programs = files(function("B[0] = T.floor(T.exp(A[0]) / T.float32(100))"), function("B[0] = 0.0"))
+    assert answers("check", *programs, "--inputs", ".", "--method", "run")[0]["verdict"] == "refuted"
+
+
 equal(tirproof("--version").stdout.split()[0], "tirproof", "--version names the program")
 done()
