@@ -39,6 +39,16 @@ static const Kernel *with_meaning(const Application *application, const Kernel *
     return kernel;
 }
 
+/* [annotation] Even a proof excuses an annotation that BEFORE breaks too. */
+static bool passes_with_broken_annotation(Pool *pool, const Evidence *evidence)
+{
+    const Decision *decision = &evidence->decision;
+    if (!verdict_passes(decision->verdict) || decision->unchanged || evidence->pair.rules == RULES_SERIAL)
+        return false;
+    Question question = pair_question(&evidence->pair, &decision->arguments);
+    return annotations_check(pool, &question, question.after).broken;
+}
+
 static Judgement judge(void *context, const Kernel *before, const Kernel *after, Rules rules,
                        Deadline deadline)
 {
@@ -56,7 +66,12 @@ static Judgement judge(void *context, const Kernel *before, const Kernel *after,
     evidence->pair.after.kernel = with_meaning(application, after);
     evidence->decision = pair_decide(pool, &evidence->pair);
     Remark remark = evidence->decision.remark;
-    return (Judgement){evidence->decision.verdict, remark.rule, remark.message, remark.at, evidence};
+    return (Judgement){evidence->decision.verdict,
+                       remark.rule,
+                       remark.message,
+                       remark.at,
+                       evidence,
+                       passes_with_broken_annotation(pool, evidence)};
 }
 
 static FixedScalar size_fixer(void *context, const char *name)

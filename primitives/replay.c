@@ -125,7 +125,7 @@ static bool step_passes(Replayer *r, const Step *step, Deadline deadline)
     return passes(judgement) || stop_at(r, step, judgement);
 }
 
-/* The last step also answers for the placement of the whole. */
+/* The last step is judged for placement too. */
 static bool steps_pass(Replayer *r, Steps steps, Rules rules, Deadline deadline)
 {
     const Step *last = steps.at + steps.count - 1;
@@ -141,10 +141,11 @@ static bool steps_pass(Replayer *r, Steps steps, Rules rules, Deadline deadline)
     return step_passes(r, last, deadline) && stop_at(r, NULL, finished);
 }
 
+/* Runs excuse any fault of placement that the program had before the step, and so may have hidden one. */
 static bool all_proved(const Replay *replay, int from)
 {
     for (int i = from; i < replay->passes.count; i++)
-        if (replay->passes.at[i].verdict != VERDICT_PROVED)
+        if (replay->passes.at[i].verdict != VERDICT_PROVED || replay->passes.at[i].inherits_fault)
             return false;
     return true;
 }
@@ -186,12 +187,29 @@ static bool rest_is_proved(Replayer *r, Steps steps, Rules rules)
            all_proved(&r->replay, earlier);
 }
 
+/* Once each step has passed: a proof of the last one covers the placement of the whole. */
+static bool last_pass_settles_placement(const Replay *replay)
+{
+    return all_proved(replay, replay->passes.count - 1);
+}
+
+static bool every_step_passes(Replayer *r, Steps steps, Rules rules)
+{
+    if (!steps_pass(r, steps, rules, r->options.deadline))
+        return false;
+    if (steps.count == 1 || rules == RULES_SERIAL || last_pass_settles_placement(&r->replay))
+        return true;
+    Judgement whole = judge(r, steps.at, steps.at + steps.count - 1, rules, r->options.deadline);
+    PUSH(r->pool, r->replay.passes, whole);
+    return passes(whole) || stop_at(r, NULL, whole);
+}
+
 /* As if there were no kernel, so that a fault is laid to the same step. */
 static bool checker_passes(Replayer *r, Steps steps, Rules rules)
 {
     Deadline deadline = r->options.deadline;
     if (r->options.every_step || steps.count == 1)
-        return steps_pass(r, steps, rules, deadline);
+        return every_step_passes(r, steps, rules);
     int earlier = r->replay.passes.count;
     bool each_passes = steps_pass(r, steps, rules, deadline_within(deadline, first_look_seconds));
     if (each_passes && all_proved(&r->replay, earlier))
@@ -209,7 +227,8 @@ static bool checker_passes(Replayer *r, Steps steps, Rules rules)
     }
     if (whole.verdict == VERDICT_REFUTED && r->replay.refusal.status != REPLAY_REFUSED)
         return stop_at(r, NULL, whole);
-    return each_passes;
+    return each_passes &&
+           (rules == RULES_SERIAL || last_pass_settles_placement(&r->replay) || stop_at(r, NULL, whole));
 }
 
 static bool is_inert(const Replayer *r, const Step *step)

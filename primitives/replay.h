@@ -12,6 +12,7 @@ typedef struct {
     const char *rule, *message; /* unless it is a pass; `rule` only with a fault */
     Position at;
     const void *evidence; /* the judge's own */
+    bool inherits_fault;  /* a pass, though `after` breaks a rule of placement, since `before` does too */
 } Judgement;
 
 /* Does `after` compute what `before` does? */

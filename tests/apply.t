@@ -195,6 +195,36 @@ def bad_traces_are_invalid():
         assert applied(trace)["verdict"] == "invalid", trace
 
 
+TWO_STAGES = function(
+    """
+X = T.sblock_alloc_buffer((8, 8))
+for i in range(8):
+    for j in range(8):
+        with T.sblock("X"):
+            u, v = T.axis.remap("SS", [i, j])
+            X[u, v] = A[u, v] * T.float32(2)
+    for j in range(8):
+        with T.sblock("B"):
+            u, v = T.axis.remap("SS", [i, j])
+            B[u, v] = X[u, v] + T.float32(1)""",
+    "A: T.Buffer((8, 8)), B: T.Buffer((8, 8))",
+)
+MISPLACING = {
+    "annotation": 'sch.annotate(i, "software_pipeline_stage", [1, 0])\n'
+    'sch.annotate(i, "software_pipeline_order", [0, 1])\n',
+    "scope": 'sch.bind(j, "blockIdx.x")\nsch.set_scope("X", 0, "shared")\n',
+}
+
+
+@test
+def a_later_step_does_not_hide_a_fault_of_placement():
+    for fault, steps in MISPLACING.items():
+        trace = f'i, j = sch.get_loops("X")\n_, k = sch.get_loops("B")\n{steps}sch.split(k, [2, 4])\n'
+        for options in [], ["--every-step"], ["--sound"]:
+            answer = applied(trace, *options, program=TWO_STAGES)
+            assert (answer["verdict"], answer.get("fault")) == ("refused", fault), (options, answer)
+
+
 @test
 def a_result_past_the_limits_is_refused_quickly():
     answer = applied(LOOPS + "x, i = sch.split(i, [1, None], preserve_unit_iters=False)\n" * 300)
