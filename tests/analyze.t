@@ -15,7 +15,8 @@ def answer_to(block, key, expected):
     if key == "reducer":
         return [block[key][law]["answer"] for law in ("form", "associative", "commutative", "init_repeats")]
     if key == "local":
-        return [expected[0], block["local"][0][expected[0]]["answer"]]
+        name, _, *depth = expected
+        return [name, block["local"][depth[0] if depth else 0][name]["answer"], *depth]
     if key == "point":
         instance = block[expected[0]]["point"]["instances"][0]
         return [expected[0], f"{instance['buffer']}{instance['cell']}"]

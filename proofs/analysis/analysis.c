@@ -67,6 +67,50 @@ static void refuse(Work *work, Id node, const char *construct)
     work->analysis.at = ir_get(work->inquiry.ir, node).at;
 }
 
+static void narrow_accesses(Terms *terms, AccessList accesses, const Obligation *bounds)
+{
+    for (int i = 0; i < accesses.count; i++) {
+        Place *place = &accesses.at[i]->place;
+        if (accesses.at[i]->node == bounds->node && place->statement == bounds->place.statement)
+            place->guard = term_and(terms, place->guard,
+                                    term_or(terms, term_not(terms, bounds->place.guard), bounds->condition));
+    }
+}
+
+/* [bounds] An access is taken to be in bounds of its window, as of its source. */
+static void confine_to_windows(Model *model)
+{
+    const Ir *ir = model->function.ir;
+    for (int i = 0; i < model->obligations.count; i++) {
+        const Obligation *bounds = &model->obligations.at[i];
+        bool is_window = bounds->fault == FAULT_OUT_OF_BOUNDS;
+        for (int j = 0; is_window && j < model->storages.count; j++)
+            is_window = model->storages.at[j]->buffer != ir_get(ir, bounds->node).a;
+        if (is_window)
+            narrow_accesses(model->terms, model->accesses, bounds);
+    }
+}
+
+/* [assertion] Those on the scalars that every run reaches. */
+static void assume_assertions(Inquiry *inquiry, Function function, Id sequence)
+{
+    const Ir *ir = inquiry->ir;
+    FOR_EACH_STATEMENT (statement, ir, sequence) {
+        Node node = ir_get(ir, statement);
+        if (node.op == OP_BLOCK && block_of(ir, statement).predicate == NIL)
+            assume_assertions(inquiry, function, block_of(ir, statement).body);
+        if (node.op == OP_ALLOCATE || node.op == OP_BIND)
+            assume_assertions(inquiry, function, node.c);
+        if (node.op != OP_EVALUATE || !(ir_is_call(ir, node.a, "assert") || ir_is_call(ir, node.a, "assume")))
+            continue;
+        Translator alone =
+            translator_new(inquiry->terms, inquiry->solver, function, inquiry->premises->scalars);
+        Term *holds = translate_branch(&alone, list_item(ir, ir_get(ir, node.a).a, 0));
+        if (term_is_over_sizes(holds) && !alone.model->unsupported && unbound_use(alone.model) == NIL)
+            premises_assume(inquiry->premises, holds);
+    }
+}
+
 static void build_model(void *argument)
 {
     Work *work = argument;
@@ -84,9 +128,12 @@ static void build_model(void *argument)
         refuse(work, model->unsupported_node, model->unsupported);
     else if (unbound_use(model) != NIL)
         refuse(work, unbound_use(model), "a name that nothing binds");
+    confine_to_windows(model);
     premises_bound_buffers(inquiry->premises, model);
+    assume_assertions(inquiry, function, ir_get(inquiry->ir, work->function).b);
     if (!premises_are_satisfiable(inquiry->premises, model))
-        terms_give_up(terms, "no sizes were found at which every parameter has a cell and fits its indices");
+        terms_give_up(terms, "no sizes were found at which every parameter has a cell and fits its indices, "
+                             "and the assertions hold");
     for (int i = 0; i < model->visits.count; i++)
         claims_enrol(model, &inquiry->claims[i]);
     inquiry->flow = flow_new(inquiry->solver, model, NEW(terms->pool, Gaps, 1));

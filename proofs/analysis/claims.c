@@ -136,7 +136,8 @@ static Finding access_is_declared(Inquiry *inquiry, const Visit *visit, Access *
     Holding holding = {terms->zero, terms->zero};
     if (use != USE_WRITE)
         holding = with_claims(inquiry, holding, claims->reads, access);
-    if (use != USE_READ || block_of(inquiry->ir, visit->block).init != NIL)
+    if (use != USE_READ || access_may_update(inquiry->model, access) ||
+        block_of(inquiry->ir, visit->block).init != NIL)
         holding = with_claims(inquiry, holding, claims->writes, access);
     /* This is about one instance, so what its loads read need not be known. */
     Term *in_bounds = variables_admit(terms, access->storage->cell, access->index);

@@ -74,7 +74,7 @@ Finding region_cover(Inquiry *inquiry, const Visit *visit, Subtree subtree)
     for (int i = visit->reached; i < visit->end && all.truth != TRUTH_NO; i++) {
         Access *read = inquiry->model->accesses.at[i];
         const Storage *storage = read->storage;
-        if (access_use(inquiry->model, read) != USE_READ || storage->parameter >= 0 ||
+        if (read->value || read->mask == MASK_OPAQUE || storage->parameter >= 0 ||
             !storage_is_outside(storage, visit))
             continue;
         Conjecture cover = cover_conjecture(inquiry, read, storage->writes, storage->home);
@@ -85,20 +85,41 @@ Finding region_cover(Inquiry *inquiry, const Visit *visit, Subtree subtree)
     return all;
 }
 
+Finding covered_where_written(Inquiry *inquiry, Conjecture cover, Access *read, AccessList writes,
+                              Subtree subtree)
+{
+    Finding all = finding_yes();
+    for (int i = 0; cover.goal != inquiry->terms->one && i < writes.count && all.truth != TRUTH_NO; i++) {
+        Conjecture meeting = inquiry_meeting(inquiry, read, writes.at[i], subtree);
+        meeting.goal = cover.goal;
+        meeting.impossible = cover.impossible;
+        meeting.denial = cover.denial;
+        all = finding_least(all, conjecture_decide(inquiry, meeting));
+    }
+    return all;
+}
+
+/* A buffer that the init leaves alone is no accumulator if the body fills it before reading it. */
 Finding init_comes_first(Inquiry *inquiry, const Visit *visit, Subtree subtree)
 {
-    (void)subtree;
     Finding all = finding_yes();
     for (int i = visit->body; i < visit->end && all.truth != TRUTH_NO; i++) {
         Access *read = inquiry->model->accesses.at[i];
-        AccessList inits = writes_among(inquiry, read->storage, visit->first, visit->body);
-        if (inits.count == 0 || access_use(inquiry->model, read) != USE_UPDATE)
+        if (read->value)
             continue;
-        Conjecture cover = cover_conjecture(inquiry, read, inits, read->storage->home);
+        AccessList inits = writes_among(inquiry, read->storage, visit->first, visit->body);
+        AccessList updates = writes_among(inquiry, read->storage, visit->body, visit->end);
+        if (updates.count == 0 || block_of(inquiry->ir, visit->block).init == NIL ||
+            (inits.count == 0 && !storage_is_outside(read->storage, visit)))
+            continue;
+        Conjecture cover =
+            cover_conjecture(inquiry, read, inits.count > 0 ? inits : updates, read->storage->home);
         cover.denial =
             pool_format(inquiry->terms->pool, "it updates a cell of %s that its init has not written",
                         read->storage->name);
-        all = finding_least(all, conjecture_decide(inquiry, cover));
+        all = finding_least(all, access_use(inquiry->model, read) == USE_UPDATE
+                                     ? conjecture_decide(inquiry, cover)
+                                     : covered_where_written(inquiry, cover, read, updates, subtree));
     }
     return all;
 }

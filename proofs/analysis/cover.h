@@ -13,9 +13,13 @@ Conjecture cover_conjecture(Inquiry *inquiry, Access *read, AccessList writes, i
 /* The writes to a storage among the accesses numbered from `first` to below `end`. */
 AccessList writes_among(Inquiry *inquiry, const Storage *storage, int first, int end);
 
+/* The read's cover, but only for the cells that one of the writes touches in the subtree. */
+Finding covered_where_written(Inquiry *inquiry, Conjecture cover, Access *read, AccessList writes,
+                              Subtree subtree);
+
 Inquire region_cover;
 
-/* Each update of a cell that the init writes comes after the init. */
+/* Each cell that the body both reads and writes has been written by the init before it is read. */
 Inquire init_comes_first;
 
 #endif

@@ -34,7 +34,7 @@ static int reduction_depth(Inquiry *inquiry, const Visit *visit, Subtree subtree
     FOR_EACH (iterator, inquiry->ir, ir_get(inquiry->ir, visit->block).a) {
         Term *binding = visit->bindings->args[at++];
         for (int i = subtree.depth; ir_get(inquiry->ir, iterator).k == ITERATOR_REDUCE && i < depth; i++)
-            if (term_mentions(inquiry->terms, binding,
+            if (term_mentions(inquiry->terms, inquiry_resolve(inquiry, binding),
                               TUPLE(inquiry->terms, visit->place.levels[i]->counter)))
                 depth = i;
     }
@@ -55,6 +55,7 @@ static Finding read_comes_after(Inquiry *inquiry, const Visit *visit, Access *re
     if (solver_proves(inquiry->solver, early.context, term_not(terms, first), EFFORT_QUICK))
         return finding_yes();
 
+    inquiry->recomputations++;
     Conjecture cover = cover_conjecture(
         inquiry, read, writes_among(inquiry, read->storage, visit->first, visit->end), subtree.depth);
     early.goal = term_or(terms, term_not(terms, first), cover.goal);
@@ -103,19 +104,40 @@ Finding is_dominant(Inquiry *inquiry, const Visit *visit, Subtree subtree)
     return all;
 }
 
+/* Whether a block with an init holds the access, within the visit or as the visit itself. */
+static bool is_reduced_within(const Inquiry *inquiry, const Visit *visit, const Access *access)
+{
+    for (const Visit *inner = access->place.visit; inner != visit->parent; inner = inner->parent)
+        if (block_of(inquiry->ir, inner->block).init != NIL)
+            return true;
+    return false;
+}
+
+/* An accumulator does not count, if its reduction starts in the same instance of the block. */
+static Finding reads_none_of(Inquiry *inquiry, const Visit *visit, Access *read, AccessList writes,
+                             Subtree subtree)
+{
+    if (access_may_update(inquiry->model, read) && is_reduced_within(inquiry, visit, read)) {
+        Conjecture cover = cover_conjecture(inquiry, read, writes, visit->place.depth);
+        cover.denial = pool_format(inquiry->terms->pool, "it updates a cell of %s that it has not set first",
+                                   read->storage->name);
+        return covered_where_written(inquiry, cover, read, writes, subtree);
+    }
+    Finding all = finding_yes();
+    for (int i = 0; i < writes.count && all.truth != TRUTH_NO; i++)
+        all = finding_least(all, never_meet(inquiry, read, writes.at[i], subtree, "writes"));
+    return all;
+}
+
 Finding reads_no_own_output(Inquiry *inquiry, const Visit *visit, Subtree subtree)
 {
     Finding all = finding_yes();
-    bool has_init = block_of(inquiry->ir, visit->block).init != NIL;
-    for (int i = visit->first; i < visit->end; i++) {
+    for (int i = visit->first; i < visit->end && all.truth != TRUTH_NO; i++) {
         Access *read = inquiry->model->accesses.at[i];
-        Use use = access_use(inquiry->model, read);
-        bool is_own_update = use == USE_UPDATE && (has_init || read->place.visit != visit);
-        if (use == USE_WRITE || is_own_update || !storage_is_outside(read->storage, visit))
+        if (access_use(inquiry->model, read) == USE_WRITE || !storage_is_outside(read->storage, visit))
             continue;
         AccessList writes = writes_among(inquiry, read->storage, visit->first, visit->end);
-        for (int j = 0; j < writes.count && all.truth != TRUTH_NO; j++)
-            all = finding_least(all, never_meet(inquiry, read, writes.at[j], subtree, "writes"));
+        all = finding_least(all, reads_none_of(inquiry, visit, read, writes, subtree));
     }
     return all;
 }

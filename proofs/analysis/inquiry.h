@@ -38,6 +38,7 @@ typedef struct {
     Flow *flow;
     BlockClaims *claims;                   /* by visit */
     const DeclaredWrite **declared_writes; /* by buffer */
+    int recomputations; /* how often is_dominant has let a write follow a read of its cell */
 } Inquiry;
 
 /* A scope, or a loop in one. */

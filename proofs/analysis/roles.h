@@ -7,10 +7,13 @@ typedef enum {
     USE_READ,
     USE_WRITE,
     USE_OPAQUE,
-    USE_UPDATE /* under a block with an init, a read of the cell that its own block writes */
+    USE_UPDATE /* under a block with an init, a read of a cell that its own block surely writes */
 } Use;
 
 Use access_use(const Model *model, const Access *access);
+
+/* Like USE_UPDATE, but a condition may skip the write. TVM leaves all such reads undeclared. */
+bool access_may_update(const Model *model, const Access *access);
 
 /* Its predicate and bindings aside. */
 static inline bool visit_holds(const Visit *visit, const Access *access)

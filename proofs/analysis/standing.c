@@ -37,6 +37,7 @@ static Subtree loop_subtree(const Level *level)
 typedef struct {
     Finding labelled_complete, labelled_reduction, init_first;
     Finding dominant, spatial, reduce, no_own_output;
+    bool recomputes; /* then dominance may rest on a write in an iteration that a smaller subtree lacks */
 } Parts;
 
 static void ask_again(Inquiry *inquiry, Finding *known, Inquire *question, const Visit *visit,
@@ -48,7 +49,11 @@ static void ask_again(Inquiry *inquiry, Finding *known, Inquire *question, const
 
 static Standing standing_in(Inquiry *inquiry, const Visit *visit, Subtree subtree, Parts *parts)
 {
-    ask_again(inquiry, &parts->dominant, is_dominant, visit, subtree);
+    if (parts->dominant.truth != TRUTH_YES || parts->recomputes) {
+        int earlier = inquiry->recomputations;
+        parts->dominant = inquiry_ask(inquiry, is_dominant, visit, subtree);
+        parts->recomputes = inquiry->recomputations > earlier;
+    }
     ask_again(inquiry, &parts->spatial, spatial_iterators_hold, visit, subtree);
     ask_again(inquiry, &parts->reduce, reduce_iterators_hold, visit, subtree);
     if (parts->labelled_complete.truth == TRUTH_YES)
