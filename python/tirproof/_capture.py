@@ -12,11 +12,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ._history import RELAYING, History, State, Step, judge
+from ._history import RELAYING, History, State, Step, judge, replaces_parameter
 from ._options import Options
 from ._results import Call, Results
 
 UNSEEN = "a change made from C++"
+OUTSIDE_TRACE = "a change that the trace does not replay"
 _OURS = os.path.dirname(__file__) + os.sep
 
 _watching = ContextVar("watching", default=True)
@@ -35,6 +36,10 @@ class Watched(History):
     """Its module was asked for since it last changed."""
     unfinished: bool = False
     """It comes from C++, which may have more to do to it."""
+    taken: int = 0
+    """How many steps it had when it was last handed over."""
+    needs_replay: bool = False
+    """A step of many instructions re-laid a parameter, and only the trace tells how."""
 
     def note(self, instruction: str, schedule: Any, seen: bool) -> None:
         step = Step(instruction, _state(schedule))
@@ -44,8 +49,37 @@ class Watched(History):
             self.trace = schedule.trace
             at = max(at for at, one in enumerate(self.trace.insts) if str(one.kind.name) in RELAYING)
             step = step._replace(at=at)
+        elif replaces_parameter(self.end, step.state):
+            self.needs_replay = True
+        if self.needs_replay:
+            self.trace = schedule.trace
         self.steps.append(step._replace(calls=_calls()) if seen else step)
         self.read = self.copied = False
+
+    def in_detail(self) -> History:
+        return replayed(self, self.trace) if self.needs_replay and self.trace is not None else self
+
+
+def replayed(history: History, trace: Any) -> History:
+    """With the same ends, and a step for each instruction of the trace that changes the program."""
+    import tvm
+    from tvm import s_tir
+
+    states: list[State] = []
+    with unwatched(), contextlib.suppress(RuntimeError, ValueError, TypeError):
+        replay = s_tir.Schedule(tvm.IRModule(dict(history.start.items())), error_render_level="none")
+
+        def look(*arguments: Any) -> Any:  # TVM calls this before each instruction, for its decision
+            states.append(_state(replay))
+            return arguments[-1]
+
+        trace.apply_to_schedule(replay, False, look)
+        look(None)
+    detailed = History(history.start, trace=trace)
+    for at, (instruction, state) in enumerate(zip(trace.insts, states[1:], strict=False)):
+        detailed.reach(Step(str(instruction.kind.name), state, at=at))
+    detailed.reach(Step(OUTSIDE_TRACE, history.end))
+    return detailed
 
 
 class Capture:
@@ -53,6 +87,7 @@ class Capture:
 
     def __init__(self) -> None:
         self.histories: dict[Any, Watched] = {}
+        self._shared: dict[Any, Watched] = {}
 
     def start(self) -> None:
         with _lock:
@@ -72,9 +107,27 @@ class Capture:
         taken = {}
         for schedule, history in histories.items():
             history.note(UNSEEN, schedule, seen=False)
-            if history.steps and (history.read or not (history.draft or history.copied)):
+            if len(history.steps) > history.taken and (history.read or not (history.draft or history.copied)):
+                history.taken = len(history.steps)
                 taken[history.steps[-1].state.__chandle__()] = history  # an unchanged copy counts once
         return list(taken.values())
+
+    @contextlib.contextmanager
+    def sharing(self, receive: Callable[[list[Watched]], None]) -> Iterator[None]:
+        """Hands over what is built meanwhile, but remembers it: a later change is judged from its start."""
+        others, self.histories = self.histories, {}
+        try:
+            yield
+        finally:
+            self._shared |= self.histories
+            if taken := self.take():
+                receive(taken)
+            self.histories = others
+
+    def known(self, schedule: Any) -> Watched | None:
+        if schedule in self._shared and schedule not in self.histories:
+            self.histories[schedule] = self._shared[schedule]
+        return self.histories.get(schedule)
 
 
 def judge_watched(named: list[tuple[str, Watched]], options: Options) -> Results:
@@ -127,7 +180,8 @@ def _histories(schedule: Any) -> list[Watched]:
     """One for each capture, brought up to date."""
     histories = []
     for capture in _active():
-        history = capture.histories.setdefault(schedule, Watched(_state(schedule), unfinished=True))
+        history = capture.known(schedule) or Watched(_state(schedule), unfinished=True)
+        capture.histories[schedule] = history
         history.note(UNSEEN, schedule, seen=False)
         histories.append(history)
     return histories
@@ -148,14 +202,16 @@ def _constructing(original: Callable[..., Any], *arguments: Any, **keywords: Any
 def _copying(original: Callable[..., Any], schedule: Any) -> Any:
     copy = original(schedule)
     for capture, history in zip(_active(), _histories(schedule), strict=False):
-        capture.histories[copy] = replace(history, steps=[*history.steps], copied=False, read=False)
+        capture.histories[copy] = replace(
+            history, steps=[*history.steps], copied=False, read=False, trace=copy.trace
+        )
         history.copied = True
     return copy
 
 
 def _reading(original: Callable[..., Any], schedule: Any) -> Any:
     for capture in _active():
-        if history := capture.histories.get(schedule):
+        if history := capture.known(schedule):
             history.note(UNSEEN, schedule, seen=False)
             history.read = True
     return original(schedule)

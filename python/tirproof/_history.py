@@ -33,13 +33,28 @@ def changed_kernels(before: State, after: State) -> list[str]:
     return sorted(name for name in old | new if name not in new or not new[name].same_as(old.get(name)))
 
 
+def _parameters(function: Any) -> list[Any]:
+    return [*function.params, *getattr(function, "buffer_map", {}).values()]
+
+
+def replaces_parameter(before: State, after: State) -> bool:
+    """As a step does that gives one a new layout."""
+    old, new = kernels(before), kernels(after)
+    return any(
+        not one.same_as(other)
+        for name in old.keys() & new.keys()
+        for one, other in zip(_parameters(old[name]), _parameters(new[name]), strict=False)
+    )
+
+
 def _script(state: State, names: Sequence[str]) -> str:
+    """One kernel of several stays in a module, and so keeps its name."""
     import tvm
 
-    chosen = {name: function for name, function in kernels(state).items() if name in names}
-    return str(
-        (next(iter(chosen.values())) if len(names) == len(chosen) == 1 else tvm.IRModule(chosen)).script()
-    )
+    every = kernels(state)
+    chosen = {name: function for name, function in every.items() if name in names}
+    is_lone = len(names) == len(chosen) == len(every) == 1
+    return str((next(iter(chosen.values())) if is_lone else tvm.IRModule(chosen)).script())
 
 
 @dataclass
@@ -52,7 +67,11 @@ class History:
     @property
     def relays(self) -> bool:
         """Whether a step may have given a parameter a new layout, which only the trace tells."""
-        return self.trace is not None and any(step.instruction in RELAYING for step in self.steps)
+        states = [self.start, *(step.state for step in self.steps)]
+        return self.trace is not None and any(
+            step.instruction in RELAYING and replaces_parameter(earlier, step.state)
+            for earlier, step in zip(states, self.steps, strict=False)
+        )
 
     @property
     def end(self) -> State:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Generator
-from pathlib import Path
+from contextlib import AbstractContextManager
 from typing import Any
 
 import pytest
@@ -19,7 +19,8 @@ class Checks:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
         self._capture = Capture()
-        self._at_import: dict[Path, list[Watched]] = {}
+        self._shared: dict[Any, list[Watched]] = {}  # by the path or the fixture that built them
+        self._set_up: list[str] = []  # for the current test, which may have asked for them as it ran
         self._results = Results()
         self._records: list[dict[str, Any]] = []
         self._is_worker = hasattr(config, "workerinput")
@@ -34,39 +35,62 @@ class Checks:
             raise pytest.UsageError(f"--tirproof: {error}") from error
         config.add_cleanup(self._capture.stop)
 
+    def _sharing(self, owner: Any) -> AbstractContextManager[None]:
+        return self._capture.sharing(lambda built: self._shared.setdefault(owner, []).extend(built))
+
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Generator[None, Any, Any]:
-        """Schedules built while a file is imported are charged to its first test."""
-        report = yield
-        self._at_import.setdefault(collector.path, []).extend(self._capture.take())
-        return report
+        with self._sharing(collector.path):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, Any, Any]:
+        if fixturedef.scope == "function":
+            return (yield)
+        self._set_up.append(fixturedef.argname)
+        with self._sharing(fixturedef):
+            return (yield)
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        self._shared.pop(fixturedef, None)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
-        try:
-            yield
-        except (Exception, pytest.fail.Exception):
-            complaint = self._complaint(item, item.nodeid, item.get_closest_marker("tirproof_fault"))
-            item.add_report_section("call", "tirproof", complaint)
-            raise
-        if complaint := self._complaint(item, item.nodeid, item.get_closest_marker("tirproof_fault")):
-            pytest.fail(complaint, pytrace=False)
+        yield from self._checked(item, "call")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None, None, None]:
         self._capture.take()  # left by a test that was skipped, or whose set-up failed
-        yield
-        if complaint := self._complaint(item, f"{item.nodeid} (teardown)", None):
+        self._set_up.clear()
+        yield from self._checked(item, "teardown")
+
+    def _checked(self, item: pytest.Item, phase: str) -> Generator[None, None, None]:
+        try:
+            yield
+        except (Exception, pytest.fail.Exception):
+            item.add_report_section(phase, "tirproof", self._complaint(item, phase))
+            raise
+        if complaint := self._complaint(item, phase):
             pytest.fail(complaint, pytrace=False)
 
-    def _complaint(self, item: pytest.Item, name: str, expected: pytest.Mark | None) -> str:
+    def _shared_with(self, item: pytest.Item) -> list[Watched]:
+        """They count for the first test that is checked, and again for the next if that one may fail."""
+        used = {item.path, *item.path.parents, *getattr(item, "fixturenames", ()), *self._set_up}
+        owners = [owner for owner in self._shared if getattr(owner, "argname", owner) in used]
+        claim = self._shared.get if item.get_closest_marker("xfail") else self._shared.pop
+        return [history for owner in owners for history in claim(owner, [])]
+
+    def _complaint(self, item: pytest.Item, phase: str) -> str:
         histories = self._capture.take()
         marked: Any = {}
         for marker in reversed(list(item.iter_markers("tirproof"))):
             marked |= marker.kwargs
         if marked.pop("skip", False):
             return ""
-        histories = self._at_import.pop(item.path, []) + histories
+        name, expected = f"{item.nodeid} (teardown)", None
+        if phase == "call":
+            name, expected = item.nodeid, item.get_closest_marker("tirproof_fault")
+            histories = list({id(one): one for one in self._shared_with(item) + histories}.values())
         options: Options = options_of(self._config.option) | marked
         results, records = examine(name, histories, options, bool(self._path))
         wrong = failures(results, self._config.option.tirproof_strict)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 from typing import TYPE_CHECKING, Any
 
-from ._capture import unwatched
+from ._capture import replayed
 from ._commands import check
 from ._history import History, State, Step, judge
 from ._options import Layout, Options
@@ -16,8 +15,6 @@ from ._results import NotEquivalentError, Result
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
-
-OUTSIDE_TRACE = "a change that the trace does not replay"
 
 
 class TracedHistory(History):
@@ -33,26 +30,7 @@ class TracedHistory(History):
         self._trace = schedule.trace
 
     def in_detail(self) -> History:
-        import tvm
-        from tvm import s_tir
-
-        if self._trace is None:
-            return self
-        states: list[State] = []
-        with unwatched(), contextlib.suppress(RuntimeError, ValueError, TypeError):
-            replay = s_tir.Schedule(tvm.IRModule(dict(self.start.items())), error_render_level="none")
-
-            def look(*arguments: Any) -> Any:  # TVM calls this before each instruction, for its decision
-                states.append(replay.state.mod.functions)
-                return arguments[-1]
-
-            self._trace.apply_to_schedule(replay, False, look)
-            look(None)
-        history = History(self.start, trace=self._trace)
-        for at, (instruction, state) in enumerate(zip(self._trace.insts, states[1:], strict=False)):
-            history.reach(Step(str(instruction.kind.name), state, at=at))
-        history.reach(Step(OUTSIDE_TRACE, self.end))
-        return history
+        return self if self._trace is None else replayed(self, self._trace)
 
 
 def _start(original: Any, end: State) -> State:

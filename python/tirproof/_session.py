@@ -36,7 +36,7 @@ def examine(
 ) -> tuple[Results, list[dict[str, Any]]]:
     """The first schedule gets the plain name, so that a baseline still knows it when others are added."""
     named = [(f"{name}#{n}" if n > 1 else name, history) for n, history in enumerate(histories, 1)]
-    records = [history.printed(one)[0] for one, history in named if wants_records]
+    records = [history.in_detail().printed(one)[0] for one, history in named if wants_records]
     return judge_watched(named, options), records
 
 

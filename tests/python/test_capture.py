@@ -93,6 +93,58 @@ def test_a_suite(pytester, workers):
     run.stdout.fnmatch_lines(["*= tirproof =*", "proved *::test_passes_right", f"{len(results)} checked: *"])
 
 
+SHARED = """
+import pytest
+from programs import dense, s_tir, wrong
+
+BASE = s_tir.Schedule(dense())
+
+def misplace(sch):
+    sch.bind(sch.get_loops("product")[0], "blockIdx.x")
+    sch.set_scope("product", 0, "shared")
+
+@pytest.fixture(scope="module")
+def broken(): return wrong()
+
+@pytest.fixture(scope="module")
+def asked_for(): return wrong()
+
+@pytest.fixture(scope="module")
+def fresh(): return s_tir.Schedule(dense())
+
+@pytest.fixture
+def errs():
+    yield
+    wrong()
+    raise OSError
+
+def test_skips(broken): pytest.skip()
+@pytest.mark.tirproof(skip=True)
+def test_passes_unchecked(broken): pass
+@pytest.mark.xfail
+def test_expected(broken): assert False
+def test_passes_unrelated(fresh): pass
+def test_fails_first_checked(broken): pass
+def test_passes_counted_once(broken): broken.mod
+def test_fails_asking(request): request.getfixturevalue("asked_for")
+def test_fails_scope_of_a_copy(): misplace(BASE.copy())
+def test_fails_scope_of_a_global(): misplace(BASE)
+def test_fails_scope_of_a_fixture(fresh): misplace(fresh)
+def test_errs_in_teardown(errs): pass
+def test_passes_after_it(): pass
+"""
+
+
+def test_schedules_that_tests_share(pytester):
+    pytester.makepyfile(
+        test_shared=SHARED,
+        **{"deep/conftest": "import programs\nprograms.wrong()", "deep/test_deep": "def test_fails_(): pass"},
+    )
+    run = pytester.runpytest_subprocess("--tirproof", "-rf")
+    run.assert_outcomes(passed=5, failed=6, errors=1, skipped=1, xfailed=1)
+    assert all("_fails_" in line for line in run.outlines if line.startswith("FAILED"))
+
+
 def test_without_the_flag_nothing_is_checked(pytester):
     pytester.makepyfile(SUITE)
     pytester.runpytest_subprocess("--strict-markers").assert_outcomes(passed=18, failed=1, skipped=1)
@@ -126,6 +178,9 @@ def test_a_relaid_parameter_is_no_false_alarm(pytester):
         from programs import dense, s_tir
 
         def test_transposed():
-            s_tir.Schedule(dense(5)).transform_layout("product", ("read", 0), lambda i, k: (k, i))
+            sch, again = s_tir.Schedule(dense(5)), s_tir.Schedule(dense(5))
+            sch.transform_layout("product", ("read", 0), lambda i, k: (k, i))
+            sch.trace.apply_to_schedule(again, False)
+            again.transform_layout("product", ("read", 1), lambda k, j: (j, k))
     """)
     pytester.runpytest("--tirproof", "--tirproof-strict").assert_outcomes(passed=1)

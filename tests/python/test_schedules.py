@@ -26,6 +26,26 @@ def test_a_module_takes_after_its_gravest_function():
     assert tirproof.check_schedule(before, sch).refuted
 
 
+def test_the_one_function_that_changed_keeps_its_name():
+    before = tvm.IRModule({name: dense().without_attr("global_symbol") for name in ("a", "b")})
+    sch = s_tir.Schedule(before)
+    sch.work_on("b")
+    assert tirproof.check_schedule(before, overrun(sch), function="b").refuted
+
+
+def test_a_refutation_stands_if_the_second_look_is_undecided(monkeypatch):
+    sch = wrong()
+    sch.transform_layout("product", ("write", 0), lambda i, j: (j, i))
+    audit = tirproof._history.audit_records
+
+    def hurried(records, options, **own):
+        is_second = own.get("arrays")
+        return [tirproof.Result("", {"verdict": "unknown"})] if is_second else audit(records, options, **own)
+
+    monkeypatch.setattr(tirproof._history, "audit_records", hurried)
+    assert tirproof.check_schedule(dense(), sch).refuted
+
+
 def test_the_guilty_step():
     assert tirproof.check_schedule(dense(), right()).verdict == "proved"
     result = tirproof.check_schedule(dense(), wrong())
