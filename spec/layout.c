@@ -73,7 +73,7 @@ static Id cast_to(Wrapper *w, Dtype type, Id id)
     return node.type == (int)type ? id : ir_make(w->ir, (Node){.op = OP_CAST, .type = (int)type, .a = id});
 }
 
-/* In int64, whatever types the map names. */
+/* In int64, whichever of the two types of index the map names. */
 static Id evaluated(Wrapper *w, const IndexMap *map, const Cell *cell, Argument given)
 {
     if (given.kind == ARGUMENT_INTEGER || given.kind == ARGUMENT_BOOL)
@@ -87,7 +87,8 @@ static Id evaluated(Wrapper *w, const IndexMap *map, const Cell *cell, Argument 
                    ? cast_to(w, TYPE_INT64, scalar)
                    : fail(w, pool_format(w->pool, "%.80s is neither an index nor a size", given.text));
     }
-    if (given.kind == ARGUMENT_OPERATION && given.op == OP_CAST)
+    if (given.kind == ARGUMENT_OPERATION && given.op == OP_CAST &&
+        (given.type == TYPE_INT32 || given.type == TYPE_INT64))
         return evaluated(w, map, cell, given.items[0]);
     if (given.kind != ARGUMENT_OPERATION || given.op < OP_ADD || given.op > OP_SHIFT_RIGHT)
         return fail(w, "it holds more than integer arithmetic");
@@ -173,9 +174,12 @@ static Id padding_filled(Wrapper *w, Layouts layouts, Id inner)
         fail(w, "the pad value takes another number of indices than the parameter has");
     if (w->error || pad->result_count == 0)
         return NIL;
-    Id value = pad->results->kind == ARGUMENT_FLOAT && dtype_is_float(type)
-                   ? ir_float(w->ir, type, pad->results->number)
-                   : cast_to(w, type, evaluated(w, pad, &cell, *pad->results));
+    Argument given = *pad->results;
+    if (given.kind == ARGUMENT_OPERATION && given.op == OP_CAST && given.type == type)
+        given = given.items[0];
+    Id value = given.kind == ARGUMENT_FLOAT && dtype_is_float(type)
+                   ? ir_float(w->ir, type, given.number)
+                   : cast_to(w, type, evaluated(w, pad, &cell, given));
     return nest_storing(
         w, inner, &cell,
         (Node){.a = inner, .b = ir_list(w->ir, cell.at, cell.count), .c = value, .at = buffer.at});
@@ -212,6 +216,8 @@ const char *layouts_undo(Pool *pool, Layouts layouts, Function before, Ir *ir, K
             continue;
         Id outer = parameters.at[place] =
             imported(&w, before.ir, list_item(before.ir, old_parameters, place));
+        if (buffer_scope(ir, inner) != SCOPE_GLOBAL)
+            fail(&w, "its scope is not global");
         Id fill = padding_filled(&w, own, inner);
         Id copy_in = copy_through(&w, own, outer, inner, true);
         root.body =

@@ -142,6 +142,24 @@ def a_pad_value_does_not_fill_the_padding_of_an_earlier_step():
 
 
 @test
+def a_pad_value_keeps_its_casts():
+    before = function("B[0] = T.float32(3)", "A: T.Buffer((3,)), B: T.Buffer((1,))")
+    after = function("B[0] = A[3]", "A: T.Buffer((4,)), B: T.Buffer((1,))")
+    for pad, verdict in [
+        ('T.Cast("float32", i)', "proved"),
+        ('T.Cast("float32", i * 5) / 4', "unsupported"),
+        ('T.Cast("bool", i)', "unsupported"),
+    ]:
+        assert checked(before, after, f"A=lambda i: i, lambda i: {pad}")["verdict"] == verdict, pad
+
+
+@test
+def only_a_global_parameter_can_be_re_laid():
+    shared = (text.replace("(4, 4))", '(4, 4), scope="shared")', 1) for text in (SQUARE, TURNED))
+    assert "not global" in checked(*shared, f"A={TURN}")["message"]
+
+
+@test
 def a_size_that_only_the_new_layout_has_is_unsupported():
     before, after = (
         f'{size} = TypeVar("{size}")\n'
