@@ -266,6 +266,8 @@ static void keep_in_range(Source *source, const Storage *storage, Recipe recipe)
     if (extent == 0 || source->tensor.cells)
         return;
     Source narrowed = *source;
+    if (recipe.sentinel)
+        source_add_sentinel(&narrowed, *recipe.sentinel);
     source_bound_below(&narrowed, (Bound){.integer = recipe.stray ? -1 : 0});
     int64_t highest = recipe.caution == MAX_CAUTION ? 0 : (extent - 1) >> recipe.caution;
     source_bound_above(&narrowed, (Bound){.integer = recipe.stray ? extent : highest});

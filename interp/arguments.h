@@ -41,9 +41,10 @@ const char *sizes_choose(Pool *pool, const Demands *demands, Wish wish, Sizes *s
 typedef struct {
     Pattern pattern;
     uint64_t seed;
-    int caution; /* index tensors get their dimension's range, halved this often */
-    bool stray;  /* or rather, one more at each end */
-    bool real;   /* math functions have their real values at once */
+    int caution;            /* index tensors get their dimension's range, halved this often */
+    bool stray;             /* or rather, one more at each end */
+    const double *sentinel; /* unless NULL, many of their cells hold this, as a -1 for "none" */
+    bool real;              /* math functions have their real values at once */
 } Recipe;
 
 enum { MAX_CAUTION = 8 };

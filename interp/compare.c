@@ -69,7 +69,8 @@ static Trial run_recipe(Study *study, Pair *pair, Recipe recipe)
                                  .functions = recipe.real ? FUNCTIONS_ENCLOSED : FUNCTIONS_OPAQUE,
                                  .deadline = study->question->deadline};
         trial = trial_run(pool, pair, conditions);
-        if (recipe.real ? trial.outcome == TRIAL_REFUTED : !recipe.stray || trial.outcome != TRIAL_SKIPPED)
+        bool may_fault = recipe.stray || recipe.sentinel;
+        if (recipe.real ? trial.outcome == TRIAL_REFUTED : !may_fault || trial.outcome != TRIAL_SKIPPED)
             study_note(study, pair, recipe, conditions, sources, trial);
     } else {
         study->misfit = "no inputs meet the assumptions";
@@ -157,6 +158,22 @@ static void run_with_real_functions(Study *study, Pair *pair, Recipe recipe)
         run_recipe(study, pair, recipe);
 }
 
+/* BEFORE may guard its use of an index tensor, and give some value out of range a meaning. */
+static void run_out_of_range(Study *study, Pair *pair, Recipe recipe)
+{
+    enum { MAX_SENTINELS = 4, ROUNDS = 3 };
+    static const double none = -1;
+    if (!study_is_over(study))
+        run_recipe(study, pair, (Recipe){.pattern = PATTERN_WIDE, .seed = recipe.seed, .stray = true});
+    const Plan *plan = pair->before;
+    int count = plan->compares_data ? (int)fmin(1 + plan->constants.count, MAX_SENTINELS) : 0;
+    recipe.pattern = PATTERN_WIDE;
+    for (int i = 0; i < count * ROUNDS && !study_is_over(study); i++, recipe.seed += UINT32_MAX) {
+        recipe.sentinel = i % count ? &plan->constants.at[i % count - 1] : &none;
+        run_recipe(study, pair, recipe);
+    }
+}
+
 static void run_in_full(Study *study, Pair *pair)
 {
     Patterns patterns = patterns_for(study, pair);
@@ -177,8 +194,8 @@ static void run_in_full(Study *study, Pair *pair)
     for (Pattern pattern = PATTERN_POSITIVE;
          (faulted || study->unsure || study->voided) && pattern <= PATTERN_ABOVE_ONE; pattern++)
         run_pattern(study, pair, &recipe, pattern);
-    if (plan_has_index_tensors(pair->before) && pair_cost(pair) <= CHEAP && !study_is_over(study))
-        run_recipe(study, pair, (Recipe){.pattern = PATTERN_WIDE, .seed = recipe.seed, .stray = true});
+    if (plan_has_index_tensors(pair->before) && pair_cost(pair) <= CHEAP)
+        run_out_of_range(study, pair, recipe);
 }
 
 /* Why full runs are out of the question, or NULL. */

@@ -206,6 +206,16 @@ static bool within_bounds(const Source *source, Datum datum)
     return source->lowest.integer <= integer && integer <= source->highest.integer;
 }
 
+void source_add_sentinel(Source *source, double value)
+{
+    if (holds_floats(source) || !(fabs(value) < 0x1p63))
+        return;
+    bounds_open(source);
+    source->sentinel = (int64_t)value;
+    source->has_sentinel =
+        source->lowest.integer <= source->sentinel && source->sentinel <= source->highest.integer;
+}
+
 static Datum lowest_datum(const Source *source)
 {
     return holds_floats(source) ? (Datum){.real = source->lowest.real}
@@ -237,6 +247,8 @@ Datum source_datum(const Source *source, int64_t index)
     uint64_t random = hash_mix(source->seed, (uint64_t)index);
     if (source->distinct || source->sorted)
         return ordered_datum(source, index, random);
+    if (source->has_sentinel && hash_mix(random, 1) % 3 == 0)
+        return (Datum){.integer = source->sentinel};
     Datum datum = {0};
     if (source->pattern == PATTERN_ZEROS ||
         (source->pattern == PATTERN_SPARSE && !in_corner(&source->tensor, index)))

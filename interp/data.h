@@ -35,11 +35,16 @@ typedef struct {
     int constant_count;
     Bound lowest, highest; /* inclusive */
     bool bounded, distinct, sorted;
+    bool has_sentinel; /* a third of the cells then hold `sentinel`, whatever the bounds */
+    int64_t sentinel;
 } Source;
 
 /* Each narrows the bounds to the values of the source's type that are at least, or at most, `bound`. */
 void source_bound_below(Source *source, Bound bound);
 void source_bound_above(Source *source, Bound bound);
+
+/* Does nothing unless the value is one of its type that the bounds so far allow. */
+void source_add_sentinel(Source *source, double value);
 
 /* Whether any contents meet its bounds and its demand for distinct values. */
 bool source_is_feasible(const Source *source);

@@ -382,11 +382,11 @@ static inline void begin_iteration(Machine *machine, const Level *level, int64_t
     machine->clock++;
     for (int i = 0; i < level->fresh.count; i++)
         machine->memories[level->fresh.at[i]].born = machine->clock;
-    if (!level->concurrent)
-        return;
-    machine->lanes[level->lanes - 1].iteration = machine->clock;
-    machine->later = number ? machine->later | level_lane(level) : machine->later & ~level_lane(level);
-    if (level->kind >= LOOP_BLOCK_X && level->kind <= LOOP_THREAD_Z) {
+    if (level->concurrent) {
+        machine->lanes[level->lanes - 1].iteration = machine->clock;
+        machine->later = number ? machine->later | level_lane(level) : machine->later & ~level_lane(level);
+    }
+    if (level->picks_thread) {
         Name *name = level->kind >= LOOP_THREAD_X ? &machine->thread : &machine->block;
         Name index = (Name)number % ((1 << AXIS_BITS) - 1) + 1;
         *name = (*name & ~axis_mask(level->kind)) | index << axis_shift(level->kind);
@@ -399,7 +399,7 @@ void iterations_run(Machine *machine, const Iterations *iterations, int64_t firs
     const Step *body = iterations->loop->body;
     const Formula *prologue = level->prologue.at;
     int formula_count = level->prologue.count;
-    bool timed = level->concurrent || level->fresh.count > 0;
+    bool timed = level->concurrent || level->picks_thread || level->fresh.count > 0;
     int64_t *slots = machine->slots;
     int64_t direction = iterations->backward ? -1 : 1;
     for (int64_t number = iterations->backward ? first + count - 1 : first; count > 0;

@@ -264,11 +264,28 @@ static Range loop_range(Planner *planner, const Step *loop, Dtype type, bool *fi
     return range;
 }
 
+/* [scope] The loops around this one on the same axis. */
+static Lanes outer_twins(const Planner *planner, LoopKind kind)
+{
+    Lanes twins = 0;
+    for (const Level *level = planner->here.level; level->parent; level = level->parent)
+        if (level->kind == kind && (loop_is_thread_axis(kind) || loop_is_block_axis(kind)))
+            twins |= level_lane(level);
+    return twins;
+}
+
+/* [scope] Whether a loop here would pick among the threads of an earlier loop of its kernel. */
+static bool axis_has_others(const Planner *planner, LoopKind kind)
+{
+    return planner->here.level->in_kernel && (planner->wide_axes >> kind & 1) && !outer_twins(planner, kind);
+}
+
 static Level *level_enter(Planner *planner, Id id, LoopKind kind, double trips)
 {
     Level *outer = planner->here.level;
     Level *level = NEW(planner->pool, Level, 1);
-    bool launches = planner->placement && (loop_is_block_axis(kind) || loop_is_thread_axis(kind));
+    bool on_grid = loop_is_block_axis(kind) || loop_is_thread_axis(kind);
+    bool launches = planner->placement && on_grid;
     bool concurrent = loop_is_concurrent(kind) && trips > 1;
     if (concurrent && outer->lanes == MAX_LANES) {
         refuse(planner, "more than 64 nested concurrent loops", id);
@@ -281,20 +298,15 @@ static Level *level_enter(Planner *planner, Id id, LoopKind kind, double trips)
                      .trips = trips,
                      .lanes = outer->lanes + concurrent,
                      .concurrent = concurrent,
+                     .picks_thread = on_grid && (concurrent || axis_has_others(planner, kind)),
                      .in_kernel = outer->in_kernel || launches,
                      .starts_kernel = !outer->in_kernel && launches};
+    if (level->starts_kernel)
+        planner->wide_axes = 0;
+    if (on_grid && concurrent)
+        planner->wide_axes |= 1U << kind;
     planner->here.level = level;
     return level;
-}
-
-/* [scope] The loops around this one on the same axis. */
-static Lanes outer_twins(const Planner *planner, LoopKind kind)
-{
-    Lanes twins = 0;
-    for (const Level *level = planner->here.level; level->parent; level = level->parent)
-        if (level->kind == kind && (loop_is_thread_axis(kind) || loop_is_block_axis(kind)))
-            twins |= level_lane(level);
-    return twins;
 }
 
 static Term *plan_counter(Planner *planner, Step *step, Range range)
@@ -344,6 +356,12 @@ static void pin_suspects(Planner *planner, const Level *level, int loop_depth, u
         }
 }
 
+/* A bound loop of one iteration may start a kernel, or pick a thread. */
+static bool unit_loop_is_idle(const Planner *planner, LoopKind kind)
+{
+    return !loop_is_bound(kind) || (planner->here.level->in_kernel && !axis_has_others(planner, kind));
+}
+
 static Tail plan_loop(Planner *planner, Tail tail, Id id)
 {
     enum { DATA_DEPENDENT_TRIPS = 16, MAX_BOUND_FROM_DATA = 64 };
@@ -359,8 +377,7 @@ static Tail plan_loop(Planner *planner, Tail tail, Id id)
     Lanes twins = outer_twins(planner, loop.kind);
     if (fits && trips <= 0)
         return tail;
-    if (fits && affine_is(header.extent->form, 1) &&
-        (planner->here.level->in_kernel || !loop_is_bound(loop.kind))) {
+    if (fits && affine_is(header.extent->form, 1) && unit_loop_is_idle(planner, loop.kind)) {
         planner_bind(planner, loop.variable, (Meaning){.term = header.start});
         plan_loop_body(planner, &tail, id, twins);
         return tail;

@@ -22,6 +22,7 @@ typedef struct Level {
 
     int lanes; /* the concurrent loops around its body */
     bool concurrent, in_kernel, starts_kernel;
+    bool picks_thread;     /* [scope] its iteration says which thread, or thread block, is running */
     bool reorderable;      /* [race] a combiner that may depend on the order reduces across it */
     bool starts_reduction; /* [race] it is the outermost loop of a reduction across threads */
     bool sums_products;    /* its body is guarded steps, then one strided multiply-add */

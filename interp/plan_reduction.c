@@ -20,7 +20,7 @@ static bool is_literal(Node node)
 static bool init_bears_repeating(Op op, Node init)
 {
     if (op != OP_ADD && op != OP_MUL && op != OP_BIT_XOR)
-        return true;
+        return is_literal(init); /* any other may differ from thread to thread */
     double value = 0;
     return is_literal(init) && value_as_double(value_of_literal(init), &value) && value == (op == OP_MUL);
 }

@@ -40,7 +40,8 @@ typedef struct {
     ARRAY(Slot) facts; /* conditions that hold */
     Context here;
     Lanes mentioned;
-    unsigned found; /* suspect statements */
+    unsigned wide_axes; /* a bit for each axis along which this kernel has had several threads so far */
+    unsigned found;     /* suspect statements */
 
     /* Unless NULL, it stands for each copy of `replaced` that is not in an index. */
     Term *replacement;
