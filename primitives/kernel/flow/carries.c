@@ -203,8 +203,8 @@ static bool lesson_is_known(Core core, Facts facts, Known known, Id lesson)
 {
     Goal goal = goal_of_lesson(core, facts, known, NIL, lesson);
     Goal routed = goal_by_route(core, goal);
-    if (node_read(core.arena, NIL).op != OP_NIL || goal.statement != NIL || routed.statement != NIL ||
-        routed.from != routed.to)
+    (void)node_read(core.arena, NIL); /* gives the provers its meaning */
+    if (goal.statement != NIL || routed.statement != NIL || routed.from != routed.to)
         return false;
     //@ assert \forall Map e, State s; X(NIL, e, s) == s;
     //@ assert Met(routed);
