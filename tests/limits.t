@@ -117,6 +117,24 @@ def the_time_limit_holds_inside_z3_and_inside_a_run():
         assert capped(*words, "--timeout", 0.3, stdin=endless, seconds=2).returncode == 3, words
 
 
+@test
+def squares_of_data_do_not_keep_z3_busy():
+    body = """
+C = T.sblock_alloc_buffer((3, 6), "float64")
+E = T.sblock_alloc_buffer((3, {0}), "float64")
+for i, j in T.grid(3, 6):
+    C[i, j] = T.Cast("float64", A[i, B[j] % 6])
+for i, j in T.grid(3, 6):
+    E[i, j % {0}] = C[i, j] * C[i, j]
+for i in range(0, 3, 2):
+    for j in range(6):
+        F[i, j] = E[i, j % {0}] + C[i, j]
+"""
+    parameters = 'A: T.Buffer((3, 6)), B: T.Buffer((6,), "int32"), F: T.Buffer((3, 6), "float64")'
+    pair = (function(body.format(width), parameters) for width in (6, 2))
+    assert capped("check", *files(*pair), seconds=5).returncode == 1
+
+
 def shortages(*words, spare):
     """What it says as it gets more memory. It must neither crash nor pass for lack of it."""
     endings = [capped(*words, memory=START + more) for more in spare]

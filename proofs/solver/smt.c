@@ -6,11 +6,13 @@
 #include <gmp.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <z3.h>
 
 /* Z3 4.8.12 can deadlock when one of its timers runs out, and its default solver sets some of its own. So
- * neither is used: a resource limit bounds each query, and a watchdog keeps the deadline. */
+ * neither is used: a resource limit bounds each query, and a watchdog keeps the deadline. Neither a
+ * limit nor an interrupt stops Z3 within a step on huge numbers, so the watchdog may have to leave it running. */
 enum { FIRST_RESOURCE_LIMIT = 100000, LAST_RESOURCE_LIMIT = 2000000, MAX_ARITY = 32 };
 
 struct Smt {
@@ -26,17 +28,21 @@ typedef struct {
     Z3_ast *numbers, *truths; /* by term id */
     ARRAY(Z3_ast) facts;
     unsigned opaque; /* an operation on floats is an arbitrary value if it has one of these flags */
+    bool multiplies_reals;
 } Query;
 
-static void stop(void *context)
+static void stop(void *argument)
 {
-    Z3_del_context(context);
+    const Smt *smt = argument;
+    if (smt->context)
+        Z3_del_context(smt->context);
 }
 
 Smt *smt_new(Terms *terms)
 {
     Smt *smt = NEW(terms->pool, Smt, 1);
     smt->terms = terms;
+    pool_defer(terms->pool, stop, smt);
     return smt;
 }
 
@@ -50,16 +56,17 @@ static void *made(Smt *smt, void *object)
 
 static Z3_context started(Smt *smt)
 {
-    if (smt->context)
+    if (smt->context && smt->real)
         return smt->context;
+    stop(smt);
+    *smt = (Smt){.terms = smt->terms};
     Z3_config config = made(smt, Z3_mk_config());
     Z3_context context = Z3_mk_context(config);
     Z3_del_config(config);
-    pool_defer(smt->terms->pool, stop, made(smt, context));
+    smt->context = made(smt, context);
     Z3_set_error_handler(context, NULL);
     smt->integer = made(smt, Z3_mk_int_sort(context));
     smt->real = made(smt, Z3_mk_real_sort(context));
-    smt->context = context;
     return context;
 }
 
@@ -166,6 +173,8 @@ static Z3_ast real_operation(Query *query, const Term *term)
         return real_comparison(query, term);
     if (term->op == OP_MIN || term->op == OP_MAX)
         return real_extreme(query, term);
+    query->multiplies_reals |=
+        term->op == OP_MUL && term->args[0]->kind != TERM_FLOAT && term->args[1]->kind != TERM_FLOAT;
     if (term->op == OP_ADD || term->op == OP_SUB || term->op == OP_MUL)
         return (term->op == OP_ADD   ? Z3_mk_add
                 : term->op == OP_SUB ? Z3_mk_sub
@@ -245,14 +254,20 @@ static Query query_start(Smt *smt)
                    .opaque = MAY_BE_INFINITE | MAY_BE_UNDEFINED | HAS_UNKNOWN | HAS_LOADED | HAS_ACCUMULATOR};
 }
 
-static Z3_solver limited(Smt *smt, Z3_solver solver, unsigned resources)
+static Z3_solver limited(const Query *query, Z3_solver solver, unsigned resources)
 {
+    enum { SIMPLEX_ARITHMETIC = 2 };
+    Smt *smt = query->smt;
     Z3_context context = smt->context;
     Z3_solver_inc_ref(context, made(smt, solver));
     Z3_params limits = made(smt, Z3_mk_params(context));
     Z3_params_inc_ref(context, limits);
 
     Z3_params_set_uint(context, limits, Z3_mk_string_symbol(context, "rlimit"), resources);
+
+    /* In search of a point, Z3's default arithmetic can square a real again and again. */
+    if (query->multiplies_reals)
+        Z3_params_set_uint(context, limits, Z3_mk_string_symbol(context, "arith.solver"), SIMPLEX_ARITHMETIC);
 
     /* Z3 would otherwise take over SIGINT while it works, for the whole process. */
     Z3_params_set_bool(context, limits, Z3_mk_string_symbol(context, "ctrl_c"), false);
@@ -269,9 +284,10 @@ static Z3_tactic tactic_named(Smt *smt, const char *name)
 }
 
 /* For what the plain solver leaves open: the same after equations have been solved and put in. */
-static Z3_solver thorough_solver(Smt *smt)
+static Z3_solver thorough_solver(const Query *query)
 {
     static const char *const later_steps[] = {"propagate-values", "solve-eqs", "simplify", "smt"};
+    Smt *smt = query->smt;
     Z3_context context = smt->context;
     Z3_tactic steps = tactic_named(smt, "simplify");
     for (size_t i = 0; i < sizeof later_steps / sizeof *later_steps; i++) {
@@ -282,27 +298,49 @@ static Z3_solver thorough_solver(Smt *smt)
         Z3_tactic_dec_ref(context, next);
         steps = both;
     }
-    Z3_solver solver = limited(smt, Z3_mk_solver_from_tactic(context, steps), LAST_RESOURCE_LIMIT);
+    Z3_solver solver = limited(query, Z3_mk_solver_from_tactic(context, steps), LAST_RESOURCE_LIMIT);
     Z3_tactic_dec_ref(context, steps);
     return solver;
 }
 
-static void interrupt(void *context)
+/* On the heap, since it may outlive the job. */
+typedef struct {
+    Z3_context context;
+    Z3_solver solver;
+    Z3_lbool result;
+} Search;
+
+static void search_run(void *work)
 {
-    Z3_interrupt(context);
+    Search *search = work;
+    search->result = Z3_solver_check(search->context, search->solver);
 }
 
-/* An interrupted context answers nothing more, so the next query gets a new one. */
+static void search_interrupt(void *work)
+{
+    Z3_interrupt(((Search *)work)->context);
+}
+
+static void search_discard(void *work)
+{
+    Search *search = work;
+    Z3_solver_dec_ref(search->context, search->solver);
+    Z3_del_context(search->context);
+    free(search);
+}
+
+/* Out of time, the context goes with the solver, and the next query gets a new one. */
 static Z3_lbool check_in_time(Smt *smt, Z3_solver solver)
 {
-    Watchdog watchdog;
-    if (!watchdog_start(&watchdog, smt->terms->deadline, interrupt, smt->context))
+    Search *search = made(smt, malloc(sizeof *search));
+    *search = (Search){smt->context, solver, Z3_L_UNDEF};
+    if (!watchdog_run((Task){search, search_run, search_interrupt, search_discard}, smt->terms->deadline)) {
+        smt->context = NULL;
         return Z3_L_UNDEF;
-    Z3_lbool result = Z3_solver_check(smt->context, solver);
-    if (!watchdog_stop(&watchdog))
-        return result;
-    smt->context = NULL;
-    return Z3_L_UNDEF;
+    }
+    Z3_lbool result = search->result;
+    free(search);
+    return result;
 }
 
 static bool read_point(const Query *query, Z3_solver solver, const Term *wanted, int64_t *values)
@@ -331,6 +369,8 @@ static Answer ask(const Query *query, Z3_solver solver, const Term *wanted, int6
         Z3_solver_assert(context, solver, query->facts.at[i]);
     Z3_lbool result = check_in_time(query->smt, solver);
     Answer answer = ANSWER_UNKNOWN;
+    if (!query->smt->context)
+        return answer;
     if (Z3_get_error_code(context) == Z3_OK && result == Z3_L_FALSE)
         answer = ANSWER_IMPOSSIBLE;
     else if (result == Z3_L_TRUE && (!wanted || read_point(query, solver, wanted, values)))
@@ -349,9 +389,9 @@ static Answer check(Smt *smt, Term *formula, unsigned also_opaque, const Term *w
         translated_args(&query, wanted, number);
     PUSH(query.pool, query.facts, asserted);
     Answer answer =
-        ask(&query, limited(smt, Z3_mk_simple_solver(smt->context), FIRST_RESOURCE_LIMIT), wanted, values);
+        ask(&query, limited(&query, Z3_mk_simple_solver(smt->context), FIRST_RESOURCE_LIMIT), wanted, values);
     if (answer == ANSWER_UNKNOWN && smt->context)
-        answer = ask(&query, thorough_solver(smt), wanted, values);
+        answer = ask(&query, thorough_solver(&query), wanted, values);
     pool_free(query.pool);
     return answer;
 }

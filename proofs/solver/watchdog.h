@@ -1,25 +1,17 @@
-/* Interrupts work that outlasts a deadline, from a thread of its own. */
+/* Keeps a deadline for work that does not keep it itself. */
 #ifndef PROOFS_SOLVER_WATCHDOG_H
 #define PROOFS_SOLVER_WATCHDOG_H
 #include "spec/deadline.h"
 
-#include <pthread.h>
-
 typedef struct {
-    Deadline deadline;
-    void (*interrupt)(void *); /* called again and again, until the watchdog is stopped */
     void *work;
+    void (*run)(void *work);       /* on a thread of its own */
+    void (*interrupt)(void *work); /* asks `run` to return, which it may not do for a long time */
+    void (*discard)(void *work);
+} Task;
 
-    pthread_t thread;
-    pthread_mutex_t lock;
-    pthread_cond_t stopping;
-    bool stopped, interrupted;
-} Watchdog;
-
-/* False if no thread could be made. */
-bool watchdog_start(Watchdog *watchdog, Deadline deadline, void (*interrupt)(void *), void *work);
-
-/* Whether it interrupted. */
-bool watchdog_stop(Watchdog *watchdog);
+/* Whether the task ran to its end in time. If not, the work is no longer the caller's: it is discarded once
+ * `run` returns. Until then it gets only the processor time that nothing else wants. */
+bool watchdog_run(Task task, Deadline deadline);
 
 #endif
