@@ -52,6 +52,17 @@ void planner_bind(Planner *planner, Id name, Meaning meaning);
 Context planner_save(const Planner *planner);
 void planner_restore(Planner *planner, Context context);
 void planner_assume(Planner *planner, const Term *condition);
+void planner_refuse(Planner *planner, const char *construct, Id id);
+
+/* Where the next step of a sequence goes. */
+typedef Step **Tail;
+
+Step *step_add(Planner *planner, Tail *tail, StepKind kind, Id id);
+Step *guard_add(Planner *planner, Tail *tail, Term *condition, Id id);
+
+Tail plan_statements(Planner *planner, Tail tail, Id sequence);
+Tail plan_loop(Planner *planner, Tail tail, Id id);
+Tail plan_while(Planner *planner, Tail tail, Id id);
 
 /* A term is made ready before a run may evaluate it: often, or only on slow paths. */
 Term *term_of(Planner *planner, Id expression, bool checked);
