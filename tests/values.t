@@ -1,18 +1,12 @@
 #!/usr/bin/env python3
-"""No run refutes what the prover proves, on values and reductions rewritten by laws that hold only sometimes.
+"""No run refutes what the prover proves, on values and sums rewritten by laws that hold only sometimes."""
 
-SEED and ROUNDS in the environment ask for other programs, or more."""
-
-import json
-import os
-import random
 import re
 import textwrap
-from collections import Counter
 
-from tap import answers, done, note, ok
+from agreement import engines_agree
+from tap import done
 
-SEED, ROUNDS = int(os.environ.get("SEED", "1")), int(os.environ.get("ROUNDS", "150"))
 INTEGERS = ["int8", "uint8", "int32", "uint32", "int64"]
 FLOATS = ["float16", "float32"]
 
@@ -172,32 +166,6 @@ def rearranged_reduction(rng):
     return programs(dtype, size, *(f"C[0] = {init}\n{form}\n" for form in rng.sample(forms, 2)))
 
 
-def contradicts(run, proof):
-    """A proof holds of an original that faults only by assuming that it does not."""
-    excused = re.search("undefined|by zero", " ".join(proof.get("assumptions", [])))
-    return run["verdict"] == "refuted" or (run["verdict"] == "invalid" and not excused)
-
-
 for make in rewritten_value, rearranged_reduction:
-    rng = random.Random(SEED)
-    pairs = [make(rng) for _ in range(ROUNDS)]
-    records = "".join(json.dumps({"before": old, "steps": [{"after": new}]}) + "\n" for old, new in pairs)
-    proofs, runs = (
-        answers("audit", "-", "--method", method, "--timeout", 1, stdin=records)
-        for method in ("proof", "run")
-    )
-    judged = list(zip(pairs, proofs, runs, strict=True))
-    counts = Counter((proof["verdict"], run["verdict"]) for _, proof, run in judged)
-    note(str(counts))
-    wrong = [
-        f"{run['message']}\n{old}{new}"
-        for (old, new), proof, run in judged
-        if proof["verdict"] == "proved" and contradicts(run, proof)
-    ]
-    name = make.__name__.replace("_", " ")
-    ok(not wrong, f"{name}: the engines agree", "\n".join(sorted(wrong, key=len)[:3]))
-    ok(
-        min(counts["proved", "tested"], counts["refuted", "refuted"]) > ROUNDS / 50,
-        f"{name}: many pairs are proved, and many refuted",
-    )
+    engines_agree(make, 150, "--timeout", 1)
 done()
