@@ -2,12 +2,17 @@
 
 #include <string.h>
 
-static bool any_is_named(const Schedule *s, IdList nodes, const char *name)
+static int count_named(const Schedule *s, IdList nodes, const char *name)
 {
+    int count = 0;
     for (int i = 0; i < nodes.count; i++)
-        if (strcmp(ir_text(s->ir, nodes.at[i]), name) == 0)
-            return true;
-    return false;
+        count += strcmp(ir_text(s->ir, nodes.at[i]), name) == 0;
+    return count;
+}
+
+static IdList original_nodes(Schedule *s, Op op)
+{
+    return nodes_of_kind(s, s->original->kernels.at[s->kernel].function, op);
 }
 
 /* NULL unless the original function shows that printing changed this buffer's name. */
@@ -18,19 +23,17 @@ static const char *unprinted_name(Schedule *s, const char *printed, IdList buffe
         return NULL;
     const char *stem = pool_text(s->pool, printed, (size_t)(last - printed));
     const char *digits = last + 1 + (last[1] == 'v');
-    if (!*digits || digits[strspn(digits, "0123456789")] || !any_is_named(s, blocks, stem))
+    if (!*digits || digits[strspn(digits, "0123456789")] || !count_named(s, blocks, stem))
         return NULL;
     if (last[1] == 'v')
         return pool_format(s->pool, "%s.%s", stem, last + 1);
-    return any_is_named(s, buffers, stem) ? stem : NULL;
+    return count_named(s, buffers, stem) ? stem : NULL;
 }
 
 /* A name that is made from a buffer's, with that part as it was before printing. */
 static const char *before_printing(Schedule *s, const char *name)
 {
-    Id original = s->original->kernels.at[s->kernel].function;
-    IdList buffers = nodes_of_kind(s, original, OP_BUFFER);
-    IdList blocks = nodes_of_kind(s, original, OP_BLOCK);
+    IdList buffers = original_nodes(s, OP_BUFFER), blocks = original_nodes(s, OP_BLOCK);
     for (int i = 0; i < buffers.count; i++) {
         const char *printed = ir_text(s->ir, buffers.at[i]);
         size_t length = strlen(printed);
@@ -67,7 +70,7 @@ static Sites blocks_named(Schedule *s, const char *name, const char *buffer_name
     Sites found = {0};
     FOR_EACH_SITE (site, s->root)
         if (site->op == OP_BLOCK && strcmp(site_name(s, site), name) == 0 &&
-            (!buffer_name || any_is_named(s, nodes_of_kind(s, site->id, OP_BUFFER), buffer_name)))
+            (!buffer_name || count_named(s, nodes_of_kind(s, site->id, OP_BUFFER), buffer_name)))
             PUSH(s->pool, found, site);
     return found;
 }
@@ -85,7 +88,9 @@ const Site *block_named(Schedule *s, const char *name, const char *function)
 {
     schedule_select(s, kernel_named(s, function));
     Sites found = blocks_named(s, name, NULL);
-    Sites copies = found.count == 1 ? (Sites){0} : blocks_named(s, before_printing(s, name), name);
+    /* Only a block that the trace has made may have been named for a buffer as it was before printing. */
+    bool may_be_copy = found.count != 1 && count_named(s, original_nodes(s, OP_BLOCK), name) < 2;
+    Sites copies = may_be_copy ? blocks_named(s, before_printing(s, name), name) : (Sites){0};
     if (copies.count == 1)
         return block_renamed(s, copies.at[0], name);
     if (found.count == 0)
