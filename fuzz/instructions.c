@@ -1,6 +1,7 @@
 #include "fuzz/instructions.h"
 
 #include "fuzz/draft.h"
+#include "fuzz/moves.h"
 #include "fuzz/proposal.h"
 #include "spec/forms.h"
 
@@ -438,7 +439,7 @@ const char *transform_propose(Pool *pool, Chance *chance, const Transform *trans
         p.block = any_block(&p);
         p.loop = chance_below(chance, p.block->loops.count);
         p.misnomer =
-            percent(&p, 1) ? PICK(chance, const char *, "\"root\"", "\"root\"", "\"nowhere\"") : NULL;
+            percent(&p, 1) ? PICK(chance, const char *, ROOT_MENTION, ROOT_MENTION, "\"nowhere\"") : NULL;
         const char *arguments = transform->arguments(&p);
         if (!p.lacks_something)
             return pool_format(pool, "sch.%s(%s)", transform->name, arguments);

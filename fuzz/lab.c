@@ -155,7 +155,7 @@ static const char *cause_from(Pool *pool, const char *message)
     for (int words = 0; *message && words < WORDS_OF_A_CAUSE;) {
         size_t length = strcspn(message, " ,.:;()"),
                plain = strspn(message + !!isupper((unsigned char)*message), "abcdefghijklmnopqrstuvwxyz");
-        if (plain > 1 && plain + !!isupper((unsigned char)*message) == length)
+        if (length > 1 && plain + !!isupper((unsigned char)*message) == length)
             draft_add(&cause, "%s%c%.*s", words++ ? "-" : "", tolower((unsigned char)*message),
                       (int)length - 1, message + 1);
         message += length + !!message[length];
@@ -262,6 +262,20 @@ static Symptom result_examine(const Experiment *e)
     }
 }
 
+/* The instruction that a refusal comes from: one of the step's queries, if that alone is refused alike. */
+static const char *refuser_of(Pool *pool, const Lab *lab, const Snapshot *snapshot)
+{
+    Snapshot part = *snapshot;
+    const char *line = snapshot->code;
+    for (const char *end; (end = strchr(line, '\n')) && end[1]; line = end + 1) {
+        part.code = pool_text(pool, snapshot->code, (size_t)(end + 1 - snapshot->code));
+        Reply reply = adapter_ask(pool, lab->adapter, snapshot_request(pool, &part));
+        if (reply.status == REPLY_REFUSED && !strcmp(reply.reason, snapshot->reply.reason))
+            break;
+    }
+    return move_instruction(pool, line);
+}
+
 /* Whether our own primitive makes, from the same program, a change that is proved. */
 static Symptom refusal_dispute(Pool *pool, const Lab *lab, const Snapshot *snapshot)
 {
@@ -274,8 +288,9 @@ static Symptom refusal_dispute(Pool *pool, const Lab *lab, const Snapshot *snaps
     if (after.id == NIL ||
         snapshot_ruling(pool, lab, snapshot, after, RULES_ALL, ENGINE_PROOF).verdict != VERDICT_PROVED)
         return (Symptom){0};
-    return (Symptom){SYMPTOM_WRONG_REFUSAL, cause_from(pool, snapshot->reply.reason), snapshot->reply.reason,
-                     ours.program};
+    const char *reason = snapshot->reply.reason;
+    const char *cause = pool_format(pool, "%s.%s", refuser_of(pool, lab, snapshot), cause_from(pool, reason));
+    return (Symptom){SYMPTOM_WRONG_REFUSAL, cause, reason, ours.program};
 }
 
 /* Then the results are meant to differ. */

@@ -63,6 +63,10 @@ const char *move_code(Pool *pool, const char *move, const Outline *outline, int 
 {
     Queries queries = {.lines = {.pool = pool}, .variables = *variables};
     Draft call = {.pool = pool};
+    static const Outlined root = {.name = "root"};
+    for (const char *at; (at = strstr(move, ROOT_MENTION));)
+        move = pool_format(pool, "%.*s%s%s", (int)(at - move), move, variable_for(&queries, &root, -1),
+                           at + strlen(ROOT_MENTION));
     for (Mention mention; mention_next(move, &mention); move = mention.end) {
         const Outlined *block = outline_find(outline, mention.name, mention.length);
         if (!block || mention.loop >= block->loops.count)

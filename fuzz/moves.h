@@ -13,6 +13,9 @@ typedef ARRAY(const char *) Moves;
 /* An imported move may also name its results, and use those of earlier ones. Such names start so. */
 #define RESULT_PREFIX "r_"
 
+/* Stands for the root block, which no outline has. */
+#define ROOT_MENTION "@root"
+
 typedef struct {
     const char *start, *end; /* within the move */
     const char *name;

@@ -3,10 +3,11 @@
 unroll     is right, unless the program has a reduction: then that loses its init
 vectorize  dies
 parallel   answers nonsense
-get_loops  and the other queries are accepted
+get_loops  and the other queries are accepted, unless it is given the argument "loses-loops"
 bind       hangs, given the argument "hangs"
 
-Its compiled code does nothing. FAULTY_NAME and FAULTY_REASON in the environment change what it says.
+Its compiled code does nothing. FAULTY_NAME and FAULTY_REASON in the environment change what it says. Given the
+argument "spares-root", it has a reason of its own for refusing to touch the root block.
 """
 
 import json
@@ -27,8 +28,12 @@ for line in sys.stdin:
         continue
     instruction = re.findall(r"sch\.(\w+)", request["steps"][-1])[-1]
     answer = {"status": "refused", "reason": REASON}
-    if instruction.startswith("get_"):
+    if "loses-loops" in sys.argv and "get_loops" in request["steps"][-1]:
+        answer = {"status": "refused", "reason": "No loops"}
+    elif instruction.startswith("get_"):
         answer = {"status": "accepted", "program": request["program"]}
+    elif "spares-root" in sys.argv and '"root"' in request["steps"][-1]:
+        answer = {"status": "refused", "reason": "Not the root"}
     elif instruction == "unroll":
         program = re.sub(r"^( +)with T\.init\(\):\n(\1 .*\n)+", "", request["program"], flags=re.M)
         answer = {"status": "accepted", "program": f"# unrolled\n{program}"}

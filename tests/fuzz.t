@@ -88,6 +88,19 @@ def a_wrong_refusal_is_named_without_its_particulars():
 
 
 @test
+def a_refused_query_is_not_blamed_on_the_instruction_after_it():
+    found = answers("fuzz", "--against", f"{FAULTY} loses-loops", "--count", 4, "--only", "split")
+    assert [record["signature"] for record in found] == ["wrong-refusal.get_loops.no-loops"]
+
+
+@test
+def the_root_block_is_given_as_a_variable_and_not_by_name():
+    found = answers("fuzz", "--against", f"{FAULTY} spares-root", "--count", 30, "--only", "annotate")
+    (spared,) = (record for record in found if record["detail"] == "Not the root")
+    assert 'b0 = sch.get_sblock(name="root")\n  sch.annotate(block_or_loop=b0,' in spared["trace_py"]
+
+
+@test
 def workers_shards_and_restarts_change_nothing():
     whole = outcome(*CAMPAIGN, "--count", 8, "--jobs", 1, out="whole")
     assert outcome(*CAMPAIGN, "--count", 8, "--jobs", 3, out="workers") == whole
