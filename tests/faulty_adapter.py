@@ -6,8 +6,8 @@ parallel   answers nonsense
 get_loops  and the other queries are accepted, unless it is given the argument "loses-loops"
 bind       hangs, given the argument "hangs"
 
-Its compiled code does nothing. FAULTY_NAME and FAULTY_REASON in the environment change what it says. Given the
-argument "spares-root", it has a reason of its own for refusing to touch the root block.
+Its compiled code does nothing. FAULTY_NAME and FAULTY_REASON in the environment change what it says.
+Given the argument "spares-root", it has a reason of its own for refusing to touch the root block.
 """
 
 import json
