@@ -173,7 +173,7 @@ static Wide term_value(const Round *round, const Term *term)
     for (int i = 0; i < term->count; i++) {
         args[i] = term_value(round, term->args[i]);
         sum += term->coefficients ? term->coefficients[i] * args[i] : 0;
-        product *= args[i];
+        product *= term->kind == TERM_PRODUCT || term->kind == TERM_AND ? args[i] : 1;
         any |= args[i] != 0;
     }
     switch (term->kind) {
