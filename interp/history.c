@@ -89,25 +89,35 @@ static bool is_fetched(const Machine *machine, const Storage *storage, const His
            history->written >= machine->lanes[__builtin_ctzll(storage->fetched)].start;
 }
 
-bool reduction_has_written(const Machine *machine, const Access *accumulator, int64_t offset)
+/* The last store to the accumulator since its reduction's outermost loop began, or NULL. */
+static const Access *recent_writer(const Machine *machine, const Access *accumulator, int64_t offset)
 {
     const Memory *memory = &machine->memories[accumulator->storage];
     const History *history = &memory->histories[offset];
-    return history->writer && history->writer->reduction == accumulator->reduction &&
-           history->written >= memory->born &&
-           history->written >= machine->reduction_starts[accumulator->reduction_start->depth];
+    bool is_recent = history->written >= memory->born &&
+                     history->written >= machine->reduction_starts[accumulator->reduction_start->depth];
+    return is_recent ? history->writer : NULL;
 }
 
-/* [race] Threads can share a reduction only if its init runs before its first step, and never again. */
+bool reduction_has_written(const Machine *machine, const Access *accumulator, int64_t offset)
+{
+    const Access *writer = recent_writer(machine, accumulator, offset);
+    return writer && writer->reduction == accumulator->reduction;
+}
+
+/* [race] Threads can share a reduction only if its init runs before its first step and never again, and
+ * nothing else stores to the accumulator between its steps. */
 static void require_one_init(Machine *machine, const Access *access, int64_t offset)
 {
     if (machine->plan->rules == RULES_SERIAL || machine->conditions.order != THREADS_AS_WRITTEN ||
         reduction_has_written(machine, access, offset) != access->is_init)
         return;
-    machine_fault(machine, FAULT_RACE, "race", access->id,
-                  access->is_init ? "threads cannot share this reduction: T.init sets %s again after a step"
-                                  : "threads cannot share this reduction: it reads %s before T.init has run",
-                  accessed_cell(machine, access));
+    const char *cell = accessed_cell(machine, access);
+    const char *why = access->is_init ? pool_format(machine->pool, "T.init sets %s again after a step", cell)
+                      : recent_writer(machine, access, offset)
+                          ? pool_format(machine->pool, "another statement writes %s in its loops", cell)
+                          : pool_format(machine->pool, "it reads %s before T.init has run", cell);
+    machine_fault(machine, FAULT_RACE, "race", access->id, "threads cannot share this reduction: %s", why);
 }
 
 Value history_load(Machine *machine, const Access *access, int64_t offset)

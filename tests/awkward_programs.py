@@ -113,6 +113,23 @@ def reduction(rng):
     return body
 
 
+def interrupted_reduction(rng):
+    """A reduction with another statement in one of its loops, which may read or write its accumulator."""
+    body = reduction(rng)
+    loops = [body[0]]
+    while isinstance(loops[-1].body[0], Loop):
+        loops.append(loops[-1].body[0])
+    names = [loop.name for loop in loops]
+    if rng.random() < 0.7:
+        (block,) = loops[-1].body
+        block.index, block.reduces = "0", f"({' + '.join(names)}) % {SIDE}"
+    depth = rng.randint(1, len(loops) - 1)
+    other = store(rng, names[:depth], [("B", "0")])
+    other.buffer = rng.choice("BBC")
+    loops[depth - 1].body.insert(rng.randint(0, 1), other)
+    return body
+
+
 def updates(rng):
     """A nest whose stores read the buffer that they update."""
     names = list("ij"[: rng.randint(1, 2)])

@@ -2,7 +2,16 @@
 """No run refutes what the prover proves, on tiny programs that break the rules in every way."""
 
 from agreement import engines_agree
-from awkward_programs import SCOPES, cached, program, rearranged, reduction, text, updates
+from awkward_programs import (
+    SCOPES,
+    cached,
+    interrupted_reduction,
+    program,
+    rearranged,
+    reduction,
+    text,
+    updates,
+)
 from tap import done
 
 
@@ -13,6 +22,11 @@ def placed(rng):
 
 def reduced_across_threads(rng):
     body = reduction(rng)
+    return text(body), text(body, SCOPES)
+
+
+def interrupted_across_threads(rng):
+    body = interrupted_reduction(rng)
     return text(body), text(body, SCOPES)
 
 
@@ -31,6 +45,13 @@ def read_from_a_cache(rng):
     return text(body), text(cached(rng, body))
 
 
-for make in placed, reduced_across_threads, changed, changed_in_place, read_from_a_cache:
+for make in (
+    placed,
+    reduced_across_threads,
+    interrupted_across_threads,
+    changed,
+    changed_in_place,
+    read_from_a_cache,
+):
     engines_agree(make, 400)
 done()

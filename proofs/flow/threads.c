@@ -62,6 +62,20 @@ static bool cell_fixes_other_loops(Flow *flow, Access *update, ReductionLoops lo
                          EFFORT_FULL);
 }
 
+/* The threads keep their partial results to themselves, so they would miss another statement's store. */
+static bool is_sole_writer(Flow *flow, Access *update, ReductionLoops loops)
+{
+    if (loops.depth == update->place.depth)
+        return true;
+    Group writes = writes_inside(update->storage, update->place.levels[loops.depth]);
+    for (int i = 0; i < writes.count; i++)
+        if (writes.at[i]->place.block != update->place.block &&
+            !solver_proves(flow->solver, accesses_meet(flow, update, writes.at[i], loops.depth).condition,
+                           flow->terms->zero, EFFORT_FULL))
+            return false;
+    return true;
+}
+
 /* Each thread starts from the init, so they must all find one value for it. */
 static bool init_is_uniform(Flow *flow, Access *init, ReductionLoops loops)
 {
@@ -87,7 +101,8 @@ static bool init_comes_first(Flow *flow, Access *init, Access *update)
            solver_proves(flow->solver, runs, term_eq(terms, loops.steps, origin), EFFORT_FULL) &&
            solver_proves(flow->solver, update->place.guard, term_replace(terms, runs, loops.steps, origin),
                          EFFORT_FULL) &&
-           cell_fixes_other_loops(flow, update, loops) && init_is_uniform(flow, init, loops);
+           cell_fixes_other_loops(flow, update, loops) && is_sole_writer(flow, update, loops) &&
+           init_is_uniform(flow, init, loops);
 }
 
 /* Each thread starts from the init, so it must bear repeating. */
