@@ -23,9 +23,10 @@ with tempfile.TemporaryDirectory() as folder:
 
     files = sorted(queries.rglob("*.smt2"))
     ok(len(files) >= SAMPLE, "queries are written", str(len(files)))
-    agreed, contradicted = Counter(), []
+    asked, agreed, contradicted = Counter(), Counter(), []
     for path in random.Random(1).sample(files, SAMPLE):
         stated = re.search(r":status (\w+)", path.read_text())[1]
+        asked[stated] += 1
         command = ["cvc4", "--lang=smt2", f"--rlimit={RESOURCES}", path]
         finished = subprocess.run(command, capture_output=True, text=True, check=False)
         found = finished.stdout.strip()
@@ -34,7 +35,8 @@ with tempfile.TemporaryDirectory() as folder:
         elif "unknown" not in (found, stated):
             contradicted.append(f"{stated}, but {found} {finished.stderr}\n{path.read_text()}")
 
-note(f"agreed: {dict(agreed)}")
+note(f"agreed: {dict(agreed)}, of {dict(asked)}")
 equal(contradicted, [], "CVC4 reads each query and contradicts no answer")
-ok(agreed["unsat"] > SAMPLE // 2 and agreed["sat"] > 0, "it confirms most answers, of both kinds")
+for kind in "unsat", "sat":
+    ok(agreed[kind] >= 0.9 * asked[kind] >= SAMPLE // 4, f"it confirms nine in ten of many {kind} answers")
 done()
