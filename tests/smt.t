@@ -11,7 +11,8 @@ from pathlib import Path
 from prover_cases import SCHEDULES, cases, write_pair
 from tap import done, equal, note, ok, tirproof
 
-SAMPLE = 250
+SAMPLE = 400
+LEAST_CONFIRMED = 130  # of each kind
 RESOURCES = 20000
 
 with tempfile.TemporaryDirectory() as folder:
@@ -38,5 +39,5 @@ with tempfile.TemporaryDirectory() as folder:
 note(f"agreed: {dict(agreed)}, of {dict(asked)}")
 equal(contradicted, [], "CVC4 reads each query and contradicts no answer")
 for kind in "unsat", "sat":
-    ok(agreed[kind] >= 0.9 * asked[kind] >= SAMPLE // 4, f"it confirms nine in ten of many {kind} answers")
+    ok(agreed[kind] >= max(LEAST_CONFIRMED, 0.9 * asked[kind]), f"it confirms nearly all {kind} answers")
 done()

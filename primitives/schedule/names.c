@@ -88,7 +88,7 @@ const Site *block_named(Schedule *s, const char *name, const char *function)
 {
     schedule_select(s, kernel_named(s, function));
     Sites found = blocks_named(s, name, NULL);
-    /* Only a block that the trace has made may have been named for a buffer as it was before printing. */
+    /* A buffer tells apart the copies that the trace has made, but not two blocks of the original. */
     bool may_be_copy = found.count != 1 && count_named(s, original_nodes(s, OP_BLOCK), name) < 2;
     Sites copies = may_be_copy ? blocks_named(s, before_printing(s, name), name) : (Sites){0};
     if (copies.count == 1)
